@@ -1,0 +1,1 @@
+"""Turn EPUB books into chaptered audiobooks, spoken by Kokoro-82M."""

@@ -1,0 +1,1 @@
+"""From clips to finished files: pauses, levels, encoding and tags."""

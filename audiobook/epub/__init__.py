@@ -1,0 +1,1 @@
+"""Reading a book: its container, its contents and its text."""

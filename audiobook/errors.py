@@ -1,0 +1,43 @@
+"""Expected failures. Each message names the cause and the remedy, and is shown as it stands."""
+
+
+class AudiobookError(Exception):
+    """A failure that the user can mend."""
+
+    exit_code = 1
+
+
+class UsageError(AudiobookError):
+    """An option has a value that cannot work."""
+
+    exit_code = 2
+
+
+class BookError(AudiobookError):
+    """The book is missing, broken, protected, too large, or has nothing to narrate."""
+
+
+class LanguageError(AudiobookError):
+    """No voice speaks the language, or its extra is not installed."""
+
+
+class VoiceError(AudiobookError):
+    """A voice's file is missing or damaged."""
+
+
+class DownloadError(AudiobookError):
+    """A model could not be fetched, or arrived damaged."""
+
+
+class DeviceError(AudiobookError):
+    """No device can run the model, or the one that was named cannot."""
+
+
+class OutputError(AudiobookError):
+    """The result cannot be written where it was asked for."""
+
+
+class CancelledError(AudiobookError):
+    """The user stopped the work. What was finished is kept."""
+
+    exit_code = 130

@@ -1,0 +1,1 @@
+"""Running the model: devices, back ends, the worker pool and the clip store."""

@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.load_profile("seeded")
+
+
+def require(present, reason):
+    """Skip for a missing system piece, except in CI, which installs them all."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def needs():
+    return require
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real books and reference clips, which their owners' licences keep outside."""
+    folder = Path(__file__).parents[2] / "shared"
+    require(folder.is_dir(), "the folder ../shared is absent")
+    return folder
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Each test starts with no stored state, and leaves the user's alone."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("AUDIOBOOK_HOME", str(folder))
+    return folder
