@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -28,3 +29,43 @@ class BuildingModel(Event):
     """One form of the network is being built from the weights, which happens once."""
 
     form: str
+
+
+@dataclass(frozen=True)
+class WaitingForOutput(Event):
+    """Another conversion is writing the same file, and this one goes on when it ends."""
+
+    output: Path
+
+
+@dataclass(frozen=True)
+class ForeignVoice(Event):
+    """The voice that was asked for reads the book by the rules of another language."""
+
+    voice: str
+    voice_language: str
+    book_language: str
+
+
+@dataclass(frozen=True)
+class CoverLeftOut(Event):
+    """The book's cover is no picture that can be read, so the audiobook has none."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Progress(Event):
+    chapter_number: int
+    chapter_title: str
+    fraction: float  # of the text to narrate, from 0 to 1
+    audio_seconds: float  # finished so far
+    speed: float | None  # seconds of audio for each second of work; None until it is measured
+    seconds_left: float | None
+
+
+@dataclass(frozen=True)
+class WritingOutput(Event):
+    """All the audio is made, and the file is being written and verified."""
+
+    output: Path

@@ -1,5 +1,6 @@
 """Where the program keeps things, and how a file there comes to exist whole or not at all."""
 
+import errno
 import os
 import uuid
 from collections.abc import Iterator
@@ -7,6 +8,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
+
+from audiobook.errors import OutputError
 
 _APPLICATION = "kokoro-audiobook"
 
@@ -33,10 +36,31 @@ def voices_folder() -> Path | None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path that takes the name `path` if the block succeeds."""
+def writing_in(folder: Path) -> Iterator[None]:
+    """Make `folder`, and report a failure to write there as one that the user can mend."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        remedy = (
+            "Free some space there"
+            if error.errno in (errno.ENOSPC, errno.EDQUOT)
+            else "Check that it is a folder which you may write to"
+        )
+        raise OutputError(
+            f"Cannot write in {folder}: {error.strerror or error}. "
+            f"{remedy}, then run the same command again."
+        ) from error
+
+
+@contextmanager
+def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
+    """Yield a scratch path that takes the name `path` if the block succeeds.
+
+    A caller that holds a lock can fix `scratch_name`, so that what a killed run left is reused.
+    """
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{uuid.uuid4().hex}.partial")
+    scratch = path.with_name(f".{scratch_name or uuid.uuid4().hex}.partial")
     try:
         yield scratch
         scratch.replace(path)
