@@ -41,3 +41,6 @@ class CancelledError(AudiobookError):
     """The user stopped the work. What was finished is kept."""
 
     exit_code = 130
+
+    def __init__(self, message: str = "Stopped. The same command goes on from here.") -> None:
+        super().__init__(message)

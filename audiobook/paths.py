@@ -60,7 +60,7 @@ def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
     A caller that holds a lock can fix `scratch_name`, so that what a killed run left is reused.
     """
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{scratch_name or uuid.uuid4().hex}.partial")
+    scratch = path.with_name(scratch_name or f".{uuid.uuid4().hex}.partial")
     try:
         yield scratch
         scratch.replace(path)

@@ -1,1 +1,37 @@
-"""The terminal front end."""
+"""The terminal front end. Each command imports its own machinery, so that `--help` is instant."""
+
+import io
+import sys
+
+import typer
+
+from audiobook.cli import convert, inspect, say, voices
+from audiobook.cli.terminal import complain
+from audiobook.errors import AudiobookError
+
+app = typer.Typer(
+    help="Turn EPUB books into chaptered audiobooks, spoken by Kokoro-82M.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # rich takes longer to import than all the rest
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(convert.convert)
+app.command()(inspect.inspect)
+app.command()(say.say)
+app.command()(voices.voices)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe's own encoding has no IPA
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        app(prog_name="audiobook")
+    except AudiobookError as error:
+        complain(error)
+        sys.exit(error.exit_code)
+    except OSError as error:
+        complain(error)
+        sys.exit(AudiobookError.exit_code)

@@ -1,0 +1,56 @@
+"""From the model's clip to what the listener hears: levelled, trimmed, and followed by a pause."""
+
+import warnings
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audiobook.audio.loudness import SPEECH_LUFS, level
+from audiobook.kokoro.speech import SAMPLE_RATE, Floats
+
+with warnings.catch_warnings():
+    # pydub asks for an ffmpeg program, which work on samples in memory never calls.
+    warnings.simplefilter("ignore")
+    from pydub import AudioSegment
+    from pydub.silence import detect_leading_silence
+
+Pcm = NDArray[np.int16]
+
+_SILENCE_DB = SPEECH_LUFS - 33
+# Kept around the speech, and faded: soft consonants begin and die away under the threshold.
+_LEAD_MS, _TAIL_MS = 15, 40
+_FADE_MS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    samples: Pcm  # the speech, then the pause
+    speech_seconds: float
+    trimmed_seconds: float  # cut from the start of the clip, where its token durations begin
+
+
+def master(samples: Floats, pause_seconds: float) -> Take:
+    """One clip's speech at the book's loudness, with `pause_seconds` of silence after it."""
+    clip = AudioSegment(
+        to_pcm(level(samples)).tobytes(), sample_width=2, frame_rate=SAMPLE_RATE, channels=1
+    )
+    start_ms, end_ms = _speech_range_ms(clip)
+    speech = clip[start_ms:end_ms]
+    if len(speech) > 2 * _FADE_MS:
+        speech = speech.fade_in(_FADE_MS).fade_out(_FADE_MS)
+    pause = AudioSegment.silent(1000 * max(pause_seconds, 0), SAMPLE_RATE)
+    heard = np.frombuffer((speech + pause).raw_data, np.int16)
+    return Take(heard, speech.duration_seconds, start_ms / 1000)
+
+
+def to_pcm(samples: Floats) -> Pcm:
+    return np.rint(samples * 2**15).clip(-(2**15), 2**15 - 1).astype(np.int16)
+
+
+def _speech_range_ms(clip: AudioSegment) -> tuple[int, int]:
+    leading_ms = detect_leading_silence(clip, _SILENCE_DB)
+    if leading_ms >= len(clip):
+        return 0, 0
+    trailing_ms = detect_leading_silence(clip.reverse(), _SILENCE_DB)
+    return max(leading_ms - _LEAD_MS, 0), len(clip) - max(trailing_ms - _TAIL_MS, 0)

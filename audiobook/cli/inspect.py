@@ -1,0 +1,85 @@
+"""`audiobook inspect`."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from audiobook.book import Book, Notes
+from audiobook.cli import options
+from audiobook.cli.terminal import shorten, show
+from audiobook.errors import UsageError
+
+_EXCERPT_WIDTH = 50
+
+
+def inspect(
+    path: Annotated[Path, typer.Argument(metavar="BOOK", help="EPUB, text or Markdown.")],
+    as_text: Annotated[bool, typer.Option("--text", help="Print the words to narrate.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
+    language: options.LanguageOption = None,
+    notes: options.NotesOption = Notes.SKIP,
+    include: options.IncludeOption = None,
+) -> None:
+    """Show a book's chapters, and what would be left out."""
+    from audiobook.epub import read_book
+
+    if as_text and as_json:
+        raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
+    book = read_book(path, notes=notes, include=options.parse_numbers(include, "--include"))
+    if language:
+        book = replace(book, metadata=replace(book.metadata, language=language))
+    if as_json:
+        show(json.dumps(_facts(book)))
+    elif as_text:
+        show("\n\n\n".join(chapter.text for chapter in book.chapters))
+    else:
+        show("\n".join(_overview(book)))
+
+
+def _facts(book: Book) -> dict[str, object]:
+    return {
+        "title": book.metadata.title,
+        "authors": book.metadata.authors,
+        "language": book.metadata.language,
+        "series": book.metadata.series,
+        "series_index": book.metadata.series_index,
+        "description": book.metadata.description,
+        "has_cover": book.metadata.cover is not None,
+        "chapters": [
+            {
+                "number": chapter.number,
+                "title": chapter.title,
+                "words": chapter.word_count,
+                "text": chapter.text,
+            }
+            for chapter in book.chapters
+        ],
+        "skipped": [asdict(piece) for piece in book.skipped],
+    }
+
+
+def _overview(book: Book) -> Iterator[str]:
+    about = book.metadata
+    word_counts = [chapter.word_count for chapter in book.chapters]
+    facts = {
+        "Title": about.title,
+        "Authors": ", ".join(about.authors),
+        "Series": " #".join(filter(None, (about.series, about.series_index))),
+        "Language": about.language,
+        "Cover": "yes" if about.cover else "no",
+        "Words": f"{sum(word_counts):,}",
+    }
+    yield from (f"{name:9} {fact}" for name, fact in facts.items() if fact)
+    yield "\nChapter    Words  Title"
+    for chapter, word_count in zip(book.chapters, word_counts, strict=True):
+        yield f"{chapter.number:7} {word_count:8,}  {chapter.title}"
+    if book.skipped:
+        yield "\nSkipped    Words  Reason"
+        for piece in book.skipped:
+            excerpt = shorten(piece.text, _EXCERPT_WIDTH)
+            yield f"{piece.number:7} {len(piece.text.split()):8,}  {piece.reason}: {excerpt}"
+        yield f"\nTo narrate a skipped piece, give its number: --include {book.skipped[0].number}"

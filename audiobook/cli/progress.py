@@ -1,0 +1,94 @@
+"""Draws the core's events on standard error."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, Self
+
+from tqdm import tqdm
+
+from audiobook import events
+from audiobook.cli.terminal import clock_time, printable, shorten
+from audiobook.errors import CancelledError
+
+_LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
+_TITLE_WIDTH = 28
+_LOG_SECONDS = 30.0  # between redraws where standard error is a file or a pipe
+
+_NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
+    events.BuildingModel: lambda event: f"Preparing the model ({event.form}); this happens once.",
+    events.WaitingForOutput: lambda event: f"Waiting for another conversion to {event.output}.",
+    events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
+    events.ForeignVoice: lambda event: (
+        f"{event.voice} reads by the rules of {event.voice_language}, but the book is tagged "
+        f"{event.book_language}. If the tag is right, add --language {event.book_language}."
+    ),
+}
+
+
+class TerminalProgress:
+    """A listener. While it is open, Ctrl-C becomes CancelledError."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._downloads: dict[str, tqdm[Any]] = {}
+        self._book: tqdm[Any] | None = None
+        # tqdm's own lock is a named semaphore, which costs a process and outlives a kill.
+        tqdm.set_lock(threading.RLock())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self.clear()
+        if isinstance(error, KeyboardInterrupt):
+            raise CancelledError() from error
+
+    def __call__(self, event: events.Event) -> None:
+        with self._lock:
+            match event:
+                case events.Downloading():
+                    self._draw_download(event)
+                case events.Progress():
+                    self._draw_book(event)
+                case events.WritingOutput() if self._book is not None:
+                    self._book.set_postfix_str("", refresh=False)
+                    self._book.set_description_str("Writing the audiobook")
+                case _ if notice := _NOTICES.get(type(event)):
+                    tqdm.write(printable(notice(event)), sys.stderr)
+
+    def clear(self) -> None:
+        with self._lock:
+            for bar in (*self._downloads.values(), self._book):
+                if bar is not None:
+                    bar.close()
+            self._downloads, self._book = {}, None
+
+    def _draw_download(self, event: events.Downloading) -> None:
+        if event.name not in self._downloads:
+            self._downloads[event.name] = _bar(
+                desc=f"Downloading {event.name}", total=event.total_bytes, unit="B", unit_scale=True
+            )
+        bar = self._downloads[event.name]
+        bar.update(event.done_bytes - bar.n)
+        if event.done_bytes >= event.total_bytes > 0:
+            bar.close()
+
+    def _draw_book(self, event: events.Progress) -> None:
+        title = printable(shorten(event.chapter_title, _TITLE_WIDTH))
+        label = f"{event.chapter_number}. {title:{_TITLE_WIDTH}}"
+        outlook = ""
+        if event.speed is not None and event.seconds_left is not None:
+            outlook = f"{event.speed:.1f}x, {clock_time(event.seconds_left)} left"
+        if self._book is None:
+            self._book = _bar(
+                desc=label, postfix=outlook, initial=event.fraction, total=1.0, bar_format=_LAYOUT
+            )
+        self._book.set_description_str(label, refresh=False)
+        self._book.set_postfix_str(outlook, refresh=False)
+        self._book.update(event.fraction - self._book.n)
+
+
+def _bar(**layout: Any) -> "tqdm[Any]":
+    interval = 0.1 if sys.stderr.isatty() else _LOG_SECONDS
+    return tqdm(leave=False, dynamic_ncols=True, mininterval=interval, miniters=0, **layout)

@@ -1,0 +1,99 @@
+"""`audiobook say`."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from audiobook.cli import options
+from audiobook.cli.terminal import show
+from audiobook.errors import OutputError, UsageError
+from audiobook.events import Listener
+from audiobook.paths import replacing, writing_in
+from audiobook.settings import Device, Settings
+
+
+def say(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="`-` reads standard input.")],
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE.wav", help="By default, speech.wav."),
+    ] = None,
+    voice: options.VoiceOption = None,
+    speed: options.SpeedOption = 1.0,
+    language: options.LanguageOption = None,
+    device: options.DeviceOption = Device.AUTO,
+    phonemes: Annotated[
+        bool, typer.Option("--phonemes", help="Print each line's phonemes, and make no audio.")
+    ] = False,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="TEXT is phonemes; write the model's own samples.")
+    ] = False,
+    overwrite: options.OverwriteOption = False,
+) -> None:
+    """Speak a passage into a WAV file, or show its phonemes."""
+    from audiobook.cli.progress import TerminalProgress
+
+    if phonemes and (raw or output):
+        raise UsageError("--phonemes prints and makes no audio. Leave out --raw and -o.")
+    settings = Settings(
+        voice=voice, speed=speed, language=language, device=device, overwrite=overwrite
+    )
+    with TerminalProgress() as progress:
+        if phonemes:
+            _print_phonemes(_input_lines() if text == "-" else [text], settings, progress)
+            return
+        path = (output or Path("speech.wav")).absolute()
+        passage = "\n".join(_input_lines()) if text == "-" else text
+        _write_speech(passage, path, raw, settings, progress)
+    show(str(path))
+
+
+def _input_lines() -> Iterable[str]:
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
+            yield from (line.removesuffix("\n") for line in lines)
+    except UnicodeDecodeError as error:
+        raise UsageError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def _print_phonemes(lines: Iterable[str], settings: Settings, listener: Listener) -> None:
+    from audiobook.conversion.plan import choose_narrator
+    from audiobook.text.script import ScriptWriter
+
+    with ScriptWriter(choose_narrator(None, settings, listener).language, listener) as writer:
+        for line in lines:
+            show(writer.phonemes(line))
+
+
+def _write_speech(text: str, path: Path, raw: bool, settings: Settings, listener: Listener) -> None:
+    from audiobook.synthesis.pool import Pool
+
+    with Pool(settings.device, listener) as pool:
+        pool.start()  # the model loads during the imports
+        from audiobook.audio.wav import write_wav
+        from audiobook.conversion import passage
+        from audiobook.conversion.plan import choose_narrator
+
+        _check_output(path, settings.overwrite)
+        narrator = choose_narrator(None, settings, listener)
+        if raw:
+            pieces = [passage.speak_phonemes(text, narrator, pool)]
+        else:
+            pieces = passage.speak(text, narrator, pool, listener)
+    with writing_in(path.parent), replacing(path) as scratch:
+        write_wav(scratch, pieces)
+
+
+def _check_output(path: Path, overwrite: bool) -> None:
+    from audiobook.audio.wav import is_replaceable
+
+    if path.suffix.lower() != ".wav":
+        raise UsageError(f"`say` writes WAV files, so {path.name} must end in .wav.")
+    if path.exists() and not (path.is_file() and (overwrite or is_replaceable(path))):
+        raise OutputError(
+            f"{path} already exists, and `say` did not write it. "
+            "Add --overwrite to replace it, or name another file with -o."
+        )

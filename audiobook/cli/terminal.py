@@ -1,0 +1,36 @@
+"""Words for the terminal. Results go to standard output, and all else to standard error."""
+
+import re
+import sys
+from pathlib import Path
+
+# A book's title must not be able to move the cursor or recolour the terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(" ", text)
+
+
+def show(result: str) -> None:
+    print(printable(result), flush=True)
+
+
+def tell(message: str) -> None:
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+def complain(error: Exception, book: Path | None = None) -> None:
+    tell(f"audiobook: {book.name}: {error}" if book else f"audiobook: {error}")
+
+
+def clock_time(seconds: float) -> str:
+    minutes, second = divmod(round(seconds), 60)
+    hour, minute = divmod(minutes, 60)
+    return f"{hour}:{minute:02}:{second:02}" if hour else f"{minute}:{second:02}"
+
+
+def shorten(text: str, width: int) -> str:
+    """One line of at most `width` characters, cut anywhere because some scripts have no spaces."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else f"{line[: width - 1]}…"

@@ -1,0 +1,1 @@
+"""The steps of a conversion, which `audiobook.convert` runs in order."""

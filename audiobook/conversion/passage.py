@@ -1,0 +1,47 @@
+"""Speaks a short passage: to try a voice, a speed or a pronunciation."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Future
+
+from audiobook.audio.mastering import Pcm, master, to_pcm
+from audiobook.book import Block, BlockKind, Chapter
+from audiobook.conversion.plan import Line, Narrator, plan_lines
+from audiobook.errors import UsageError
+from audiobook.events import Listener
+from audiobook.kokoro.speech import Clip
+from audiobook.synthesis.synthesizer import Synthesizer
+from audiobook.text.script import ScriptWriter
+
+
+def speak(text: str, narrator: Narrator, synthesizer: Synthesizer, listener: Listener) -> list[Pcm]:
+    """Each chunk as an audiobook would have it. The clip store is left alone."""
+    paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
+    blocks = tuple(Block(BlockKind.PARAGRAPH, paragraph) for paragraph in paragraphs if paragraph)
+    with ScriptWriter(narrator.language, listener) as writer:
+        lines = plan_lines([Chapter(1, "", blocks)], narrator, writer)
+        pieces = [
+            master(clip.result().samples, line.pause_seconds).samples
+            for line, clip in _submitted_ahead(lines, synthesizer)
+        ]
+    if not pieces:
+        raise UsageError("There are no words to say. Give some text.")
+    return pieces
+
+
+def speak_phonemes(phonemes: str, narrator: Narrator, synthesizer: Synthesizer) -> Pcm:
+    """The model's own samples: no trimming, gain or pause."""
+    utterance = narrator.voice.utterance(phonemes, narrator.speed)
+    return to_pcm(synthesizer.submit(utterance).result().samples)
+
+
+def _submitted_ahead(
+    lines: Iterator[Line], synthesizer: Synthesizer
+) -> Iterator[tuple[Line, Future[Clip]]]:
+    submitted: deque[tuple[Line, Future[Clip]]] = deque()
+    for line in lines:
+        submitted.append((line, synthesizer.submit(line.utterance)))
+        if len(submitted) > synthesizer.appetite:
+            yield submitted.popleft()
+    yield from submitted

@@ -1,0 +1,153 @@
+"""Turns lines into encoded audio, with planning, synthesis and encoding all under way at once.
+
+    lines -> synthesizer -> clip store -> encoder threads -> recordings, in order
+
+One thread steers, and the others only compute. The store is the buffer between the two halves:
+audio in memory is bounded by the synthesizer's appetite and the encoders' window, and a fresh clip
+takes the same road as one from last week.
+"""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from audiobook.audio import aac
+from audiobook.audio.mastering import master
+from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
+from audiobook.conversion.plan import Line
+from audiobook.conversion.progress import ProgressMeter
+from audiobook.kokoro.speech import Clip
+from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.synthesizer import Synthesizer
+
+_ENCODER_THREADS = min(os.cpu_count() or 1, 8)
+_ENCODER_WINDOW = 48  # lines that may be encoded while an earlier one is awaited
+_LOOKAHEAD = 12  # lines that are phonemised before the synthesizer asks for them
+
+
+@dataclass(frozen=True)
+class Recording:
+    line: Line
+    packets: list[bytes]
+    speech_seconds: float
+    trimmed_seconds: float
+    synthesized: bool  # by this run
+
+
+@dataclass(slots=True)
+class _Job:
+    line: Line
+    encoding: Future[Recording | None] | None = None
+
+
+class Recorder:
+    def __init__(self, synthesizer: Synthesizer, store: ClipStore, meter: ProgressMeter) -> None:
+        self._synthesizer = synthesizer
+        self._store = store
+        self._meter = meter
+        self._encoders = ThreadPoolExecutor(_ENCODER_THREADS, "encoder")
+        self._jobs: deque[_Job] = deque()  # every line that is planned and not yet handed over
+        self._missing: set[str] = set()  # the keys of the lines in the next two
+        self._unsubmitted: deque[Line] = deque()
+        self._submitted: dict[Future[Clip], Line] = {}
+        self._synthesized: set[str] = set()
+        self._planning = True
+
+    def record(
+        self, lines: Iterator[Line], cancel: threading.Event
+    ) -> Generator[Recording, None, None]:
+        """Closing the generator withdraws the waiting work, and stores what is finished."""
+        self._meter.report()
+        try:
+            while self._planning or self._jobs:
+                stop_if_set(cancel)
+                self._store_finished()
+                self._submit()
+                self._start_encoding()
+                if self._jobs and (first := self._jobs[0].encoding) and first.done():
+                    yield from self._hand_over(first.result())
+                elif self._planning and len(self._unsubmitted) < _LOOKAHEAD:
+                    self._plan(next(lines, None))
+                else:
+                    self._wait()
+        finally:
+            self._stop()
+
+    def _plan(self, line: Line | None) -> None:
+        if line is None:
+            self._planning = False
+            # The longest first, so that the workers end together and none is left idle.
+            self._unsubmitted = deque(
+                sorted(self._unsubmitted, key=lambda line: -len(line.chunk.phonemes))
+            )
+            return
+        self._jobs.append(_Job(line))
+        if line.key in self._missing or line.key in self._store:
+            self._meter.reused(line)
+        else:
+            self._missing.add(line.key)
+            self._unsubmitted.append(line)
+
+    def _submit(self) -> None:
+        while self._unsubmitted and len(self._submitted) < max(self._synthesizer.appetite, 1):
+            line = self._unsubmitted.popleft()
+            self._submitted[self._synthesizer.submit(line.utterance)] = line
+
+    def _store_finished(self) -> None:
+        for future in [future for future in self._submitted if future.done()]:
+            line = self._submitted.pop(future)
+            self._store.save(line.key, future.result())
+            self._missing.remove(line.key)
+            self._synthesized.add(line.key)
+            self._meter.synthesized(line)
+
+    def _start_encoding(self) -> None:
+        for job in islice(self._jobs, _ENCODER_WINDOW):
+            key = job.line.key
+            if job.encoding is None and key not in self._missing:
+                fresh = key in self._synthesized
+                job.encoding = self._encoders.submit(_encode, self._store, job.line, fresh)
+
+    def _hand_over(self, recording: Recording | None) -> Iterator[Recording]:
+        if recording is None:
+            self._redo(self._jobs[0])
+            return
+        self._jobs.popleft()
+        self._meter.encoded(recording.line, len(recording.packets) * aac.PACKET_SECONDS)
+        yield recording
+
+    def _redo(self, job: _Job) -> None:
+        """The clip proved torn, or has gone since it was planned."""
+        for twin in islice(self._jobs, _ENCODER_WINDOW):
+            if twin.line.key == job.line.key:
+                twin.encoding = None
+        if job.line.key not in self._missing:
+            self._missing.add(job.line.key)
+            self._unsubmitted.appendleft(job.line)
+
+    def _wait(self) -> None:
+        awaited: list[Future[Any]] = list(self._submitted)
+        if self._jobs and (first := self._jobs[0].encoding):
+            awaited.append(first)
+        wait(awaited, POLL_SECONDS, FIRST_COMPLETED)
+
+    def _stop(self) -> None:
+        kept = [future for future in self._submitted if not future.cancel()]
+        self._encoders.shutdown(cancel_futures=True)
+        for future in kept:
+            if future.done() and future.exception() is None:
+                self._store.save(self._submitted[future].key, future.result())
+
+
+def _encode(store: ClipStore, line: Line, synthesized: bool) -> Recording | None:
+    clip = store.load(line.key)
+    if clip is None:
+        return None
+    take = master(clip.samples, line.pause_seconds - aac.JOIN_SECONDS)
+    packets = aac.encode(take.samples)
+    return Recording(line, packets, take.speech_seconds, take.trimmed_seconds, synthesized)

@@ -1,0 +1,157 @@
+import io
+import json
+import shutil
+import subprocess
+import sys
+from importlib import resources
+
+import numpy as np
+import pytest
+import soundfile
+from hypothesis import given
+from hypothesis import strategies as st
+
+from audiobook.cli.options import parse_numbers
+from audiobook.cli.progress import TerminalProgress
+from audiobook.errors import UsageError
+from audiobook.events import Progress, WritingOutput
+from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds
+
+SAMPLE = resources.files("audiobook.assets") / "sample.epub"
+
+
+def test_help_imports_nothing_heavy():
+    command = [sys.executable, "-X", "importtime", "-m", "audiobook", "--help"]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "av", "lxml", "rich", "tqdm", "onnxruntime", "spacy"}
+    assert all(name in done.stdout for name in ("convert", "inspect", "say", "voices"))
+
+
+@given(st.lists(st.tuples(st.integers(1, 50), st.integers(0, 5)), min_size=1))
+def test_number_lists_mean_the_union_of_their_ranges(ranges):
+    text = ", ".join(f"{first}-{first + more}" if more else f"{first}" for first, more in ranges)
+    expected = {first + step for first, more in ranges for step in range(more + 1)}
+    assert parse_numbers(text, "--chapters") == tuple(sorted(expected))
+
+
+@pytest.mark.parametrize("text", ["", "0", "3-1", "two", "1-", "1,,2", "1-99999999999"])
+def test_a_bad_number_list_names_its_option(text):
+    with pytest.raises(UsageError, match="--include"):
+        parse_numbers(text, "--include")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "exit_code", "cause"),
+    [
+        (["convert", "absent.epub"], 1, "absent.epub"),
+        (["convert", "broken.epub"], 1, "broken.epub"),
+        (["convert", SAMPLE, "-o", "out", "--speed", "3"], 2, "0.5 to 2"),
+        (["convert", SAMPLE, "-o", "out", "--voice", "nobody"], 2, "audiobook voices"),
+        (["convert", SAMPLE, "broken.epub", "-o", "one.m4b", "--overwrite"], 2, "both become"),
+        (["inspect", "broken.epub"], 1, "broken.epub"),
+        (["say", "Hello", "-o", "broken.epub"], 2, ".wav"),
+        (["say", "Hello", "-o", "mine.wav"], 1, "--overwrite"),
+        (["say", " "], 2, "no words"),
+        (["say", "--raw", "h3llo"], 2, "'3'"),
+    ],
+)
+def test_bad_input_gets_one_message_and_changes_nothing(
+    audiobook, tmp_path, arguments, exit_code, cause
+):
+    files = {"broken.epub": "no archive", "mine.wav": "a recording"}
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    done = audiobook(*arguments, expect=exit_code)
+    (message,) = [line for line in done.stderr.splitlines() if line.startswith("audiobook: ")]
+    assert cause in message
+    assert not done.stdout
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == files
+
+
+def test_inspect_shows_one_book_three_ways(audiobook):
+    facts = json.loads(audiobook("inspect", SAMPLE, "--json", "--language", "fr").stdout)
+    assert (facts["language"], facts["has_cover"]) == ("fr", True)
+    overview, text = (audiobook("inspect", SAMPLE, *flag).stdout for flag in ([], ["--text"]))
+    assert facts["title"] in overview
+    assert facts["chapters"]
+    for number, chapter in enumerate(facts["chapters"], start=1):
+        assert (chapter["number"], chapter["words"]) == (number, len(chapter["text"].split()))
+        assert chapter["title"] in overview
+        assert chapter["text"] in text
+
+
+def test_inspect_puts_a_skipped_piece_back(audiobook, shared):
+    book = shared / "books" / "pg2-peter-rabbit.epub"
+    piece = json.loads(audiobook("inspect", book, "--json").stdout)["skipped"][-1]
+    words = " ".join(piece["text"].split()[:12])
+    for options, is_read in ([], False), (["--include", piece["number"]], True):
+        text = " ".join(audiobook("inspect", book, "--text", *options).stdout.split())
+        assert (words in text) == is_read
+
+
+def test_voices_lists_the_default(audiobook):
+    rows = {line.split()[0]: line for line in audiobook("voices").stdout.splitlines()}
+    assert "default, installed" in rows["narrator"]
+    assert "en-gb" in rows["bf_emma"]
+
+
+def test_say_prints_a_line_of_phonemes_for_each_line(audiobook):
+    done = audiobook("say", "--phonemes", "-", stdin="\ufeffcat\r\n\r\ndog")
+    assert done.stdout.splitlines() == ["kˈæt", "", "dˈɔɡ"]
+
+
+def test_say_trims_and_levels_unless_raw(audiobook, tmp_path):
+    path = tmp_path / "speech.wav"
+    assert audiobook("say", "--raw", "ɡˈʊd mˈɔɹnɪŋ.").stdout == f"{path}\n"
+    raw, rate = soundfile.read(path)
+    assert (rate, len(raw) % 600) == (RATE, 0)
+    assert sounds(raw)[0][0] > 0.1
+
+    audiobook("say", "Good morning.")  # replaces its own file
+    said, _ = soundfile.read(path)
+    assert sounds(said)[0][0] < 0.05
+    assert -12 < decibels(np.abs(said).max()) < -3
+
+
+def test_a_bad_book_stops_no_other(audiobook, tmp_path):
+    (tmp_path / "good.txt").write_text("Good night.")
+    done = audiobook("convert", "absent.epub", "good.txt", "-o", "out", "--json", expect=1)
+    bad, good = map(json.loads, done.stdout.splitlines())
+    assert (bad["outputs"], "absent.epub" in bad["error"]) == ([], True)
+    assert (good["book"], good["outputs"]) == ("good.txt", [str(tmp_path / "out" / "good.m4b")])
+    assert good["devices"]
+    assert good["audio_seconds"] > 0.5
+
+    again = audiobook("convert", "good.txt", "-o", "out")
+    assert "already up to date" in again.stderr
+    assert again.stdout.splitlines() == good["outputs"]
+
+
+def test_the_bar_shows_chapter_speed_and_time_left(monkeypatch, tmp_path):
+    terminal = io.StringIO()
+    monkeypatch.setattr(sys, "stderr", terminal)
+    with TerminalProgress() as progress:
+        progress(Progress(7, "The \x1b[2J{Door}", 0.25, 100, speed=4.56, seconds_left=3725))
+        progress(WritingOutput(tmp_path))
+    assert "7. The  [2J{Door}" in terminal.getvalue()
+    assert "25%" in terminal.getvalue()
+    assert "4.6x, 1:02:05 left" in terminal.getvalue()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("name", "options"), [("pg2-peter-rabbit", []), ("se-jekyll-hyde", ["--chapters", "3,7"])]
+)
+def test_real_books_have_true_marks_a_cover_and_commercial_levels(
+    audiobook, shared, needs, tmp_path, name, options
+):
+    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+    audiobook("convert", shared / "books" / f"{name}.epub", "-o", "book.m4b", *options)
+    found, samples = probe(tmp_path / "book.m4b"), decode(tmp_path / "book.m4b")
+    assert "mjpeg" in [stream["codec_name"] for stream in found["streams"]]
+    assert {"title", "album", "artist"} <= found["format"]["tags"].keys()
+    assert max(mark_errors(tmp_path / "book.m4b")) < 0.05
+    assert -23 < decibels(samples.std()) < -18
+    assert decibels(np.abs(samples).max()) < -3
