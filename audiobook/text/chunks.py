@@ -1,7 +1,10 @@
-"""What the model says in one breath."""
+"""What the model says in one breath, and how its sounds are tied to the printed page."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 
 class Pause(StrEnum):
@@ -14,9 +17,38 @@ class Pause(StrEnum):
     SCENE_BREAK = "scene break"
 
 
+class Link(NamedTuple):
+    """`block.text[start:end]` is said as `chunk.phonemes[phonemes_start:phonemes_end]`.
+
+    A clip's durations begin with the boundary token, so phoneme i lasts `durations[i + 1]`.
+    """
+
+    start: int
+    end: int
+    phonemes_start: int
+    phonemes_end: int
+    guessed: bool = False  # no dictionary knew the word
+
+
+def pack_links(words: Sequence[Link], sentences: Sequence[Link]) -> str:
+    """Links as one string: a novel has a million, and a plain conversion reads none of them."""
+    return json.dumps([words, sentences], separators=(",", ":"))
+
+
 @dataclass(frozen=True, slots=True)
 class Chunk:
     text: str  # the printed words
     phonemes: str  # one token a character
     pause: Pause  # after it
     block_index: int  # in its chapter
+    packed_links: str = field(default=pack_links((), ()), repr=False)
+
+    @property
+    def words(self) -> list[Link]:
+        """The printed words in order. "$3.50" is one, however many words it takes to say."""
+        return [Link(*link) for link in json.loads(self.packed_links)[0]]
+
+    @property
+    def sentences(self) -> list[Link]:
+        """The sentences in order. After `Pause.CLAUSE`, the last goes on in the next chunk."""
+        return [Link(*link) for link in json.loads(self.packed_links)[1]]

@@ -1,28 +1,72 @@
-"""Which of Kokoro's languages a book's language tag means."""
+"""Kokoro's languages: the tags that mean each, what it needs installed, and its phonemiser."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
 
 from audiobook.errors import LanguageError
+from audiobook.events import Listener
+from audiobook.text.phonemiser import Phonemiser
+from audiobook.text.tagger import tagger_folder
 
-# A voice's language -> its name, and the ISO 639 codes and names that books write for it.
+
+@dataclass(frozen=True)
+class _Language:
+    name: str
+    tags: str  # the ISO 639 codes, and the names and slips that books have in their place
+    module: str  # has `load(language) -> Phonemiser`, and is slow to import
+    extra_modules: str = ""  # what the extra that is named after the language installs
+
+
 _LANGUAGES = {
-    "en-us": ("English", "en eng english"),
-    "es": ("Spanish", "es spa esp spanish español espanol castellano"),
-    "fr": ("French", "fr fra fre french français francais"),
-    "it": ("Italian", "it ita italian italiano"),
-    "pt": ("Portuguese", "pt por portuguese português portugues"),
-    "hi": ("Hindi", "hi hin hindi हिन्दी हिंदी"),
-    "zh": ("Chinese", "zh zho chi cmn chinese 中文"),
-    "ja": ("Japanese", "ja jpn jp japanese 日本語"),
+    "en-us": _Language("English", "en eng", "english.pronouncing"),
+    "es": _Language("Spanish", "es spa esp español espanol castellano", "phonetic"),
+    "fr": _Language("French", "fr fra fre français francais", "phonetic"),
+    "it": _Language("Italian", "it ita italiano", "phonetic"),
+    "pt": _Language("Portuguese", "pt por português portugues", "phonetic"),
+    "hi": _Language("Hindi", "hi hin हिन्दी हिंदी", "phonetic"),
+    "zh": _Language(
+        "Chinese", "zh zho chi cmn cn 中文", "chinese", "cn2an jieba ordered_set pypinyin"
+    ),
+    "ja": _Language(
+        "Japanese", "ja jpn jp 日本語", "japanese", "fugashi jaconv mojimoji unidic_lite"
+    ),
 }
-_BY_CODE = {code: spoken for spoken, (_, codes) in _LANGUAGES.items() for code in codes.split()}
+_BY_VOICE = _LANGUAGES | {"en-gb": _LANGUAGES["en-us"]}
+_BY_TAG = {
+    tag: code
+    for code, language in _LANGUAGES.items()
+    for tag in (language.name.lower(), *language.tags.split())
+}
 
 
 def spoken_language(tag: str) -> str:
     """The `Voice.language` for a tag such as "en-GB", "fre" or "pt_BR"."""
-    code = tag.casefold().translate(str.maketrans("-_,;(.", "      ")).split()[:1]
-    if code and code[0] in _BY_CODE:
-        return _BY_CODE[code[0]]
-    spoken = ", ".join(f"{name} ({codes.split()[0]})" for name, codes in _LANGUAGES.values())
+    primary = re.split(r"[-_,;.(\s]", tag.strip().lower())[0]
+    if primary in _BY_TAG:
+        return _BY_TAG[primary]
+    known = ", ".join(f"{language.name} ({code[:2]})" for code, language in _LANGUAGES.items())
     raise LanguageError(
-        f"No voice speaks the language {tag!r}. The voices speak {spoken}. "
+        f"No voice speaks the language {tag!r}. The voices speak {known}. "
         "If the book is in one of these and its tag is wrong, name it with --language."
     )
+
+
+def prepare_language(code: str, listener: Listener) -> None:
+    """Fetch what a `Voice.language` needs, or say how to install it."""
+    language = _BY_VOICE[code]
+    if not all(map(find_spec, language.extra_modules.split())):
+        raise LanguageError(
+            f"{language.name} needs packages that are not installed. In the folder that you "
+            f'installed this program from, run: pip install ".[{code}]"'
+        )
+    if language.name == "English":
+        tagger_folder(listener)
+
+
+@cache
+def load_phonemiser(code: str) -> Phonemiser:
+    phonemiser: Phonemiser = import_module(f"{__package__}.{_BY_VOICE[code].module}").load(code)
+    return phonemiser

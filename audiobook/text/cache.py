@@ -1,0 +1,89 @@
+"""Each paragraph's phonemes, kept so that a rerun need not load the phonemiser at all."""
+
+import hashlib
+import json
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from filelock import FileLock
+
+from audiobook.errors import OutputError
+from audiobook.paths import state_folder
+from audiobook.text.passages import Passage
+
+# Names the file. Raise it with any change to what `passages` returns for some text.
+RULES_VERSION = 1
+
+_WAIT_SECONDS = 60
+_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def cache_key(language: str, printed: str) -> bytes:
+    """Names everything besides the rules that decides how a paragraph is said."""
+    return hashlib.sha256(json.dumps([language, printed]).encode()).digest()[:16]
+
+
+class PhonemeCache:
+    """Each entry is a transaction, so processes can share the file and be killed at any time."""
+
+    def __init__(self) -> None:
+        self._path = state_folder() / f"phonemes-{RULES_VERSION}.sqlite"
+        self._connection: sqlite3.Connection | None = None
+
+    def get(self, key: bytes) -> list[Passage] | None:
+        row = self._execute("SELECT passages FROM paragraphs WHERE key = ?", key)
+        return [Passage(*fields) for fields in json.loads(row[0])] if row else None
+
+    def put(self, key: bytes, passages: list[Passage]) -> None:
+        stored = json.dumps(passages, ensure_ascii=False, separators=(",", ":"))
+        self._execute("INSERT OR REPLACE INTO paragraphs VALUES (?, ?)", key, stored)
+
+    def check(self) -> None:
+        self._execute("SELECT 1 FROM paragraphs LIMIT 1")
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+
+    def _execute(self, statement: str, *values: object) -> Any:
+        try:
+            try:
+                return self._first_row(statement, values)
+            except sqlite3.DatabaseError as error:
+                if error.sqlite_errorcode & 0xFF not in _DAMAGE_CODES:
+                    raise
+                self._discard()  # all of it can be made again
+                return self._first_row(statement, values)
+        except (sqlite3.Error, OSError) as error:
+            raise OutputError(
+                f"Cannot keep phonemes in {self._path}: {error}. "
+                "Free some space there, or set AUDIOBOOK_HOME to a folder that can be written."
+            ) from error
+
+    def _first_row(self, statement: str, values: tuple[object, ...]) -> Any:
+        with closing((self._connection or self._open()).execute(statement, values)) as rows:
+            return rows.fetchone()
+
+    def _open(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        with self._lock():  # SQLite does not wait its turn to change the journal mode
+            self._connection = sqlite3.connect(
+                self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+            )
+            self._connection.executescript("""
+                PRAGMA journal_mode = WAL;
+                PRAGMA synchronous = NORMAL;
+                CREATE TABLE IF NOT EXISTS paragraphs (key BLOB PRIMARY KEY, passages TEXT);
+            """)
+        return self._connection
+
+    def _discard(self) -> None:
+        self.close()
+        with self._lock():
+            for suffix in ("-wal", "-shm", ""):
+                self._path.with_name(self._path.name + suffix).unlink(missing_ok=True)
+
+    def _lock(self) -> FileLock:
+        return FileLock(self._path.with_suffix(".lock"))

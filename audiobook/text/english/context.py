@@ -1,0 +1,21 @@
+"""Patterns for what stands around a match, shared by the tables of English rules."""
+
+from audiobook.text.rewriting import one_of
+
+DETERMINER = one_of("a an the this that my your his her its our their every each any no")
+# Words that open sentences and are never names.
+OPENER = one_of("""
+    A After All Also Although An And As At Because Before Both But By Did Do Each Even Every
+    Everyone For From Had He Her Here His How However I If In Is It Its Later Let Many Meanwhile
+    Most My No Nobody Not Nothing Now Of Oh On Once One Only Or Our Perhaps She Since So Some Soon
+    Still Such That The Their Then There These They This Those Though Thus To Was We Well What When
+    Where Which While Who Why With Yes Yet You Your
+""")
+
+SENTENCE_START = r"(?<=^|[.!?…:—][”)]* |[“(])"
+# What follows a dot that ends a sentence. Names follow "U.S." and "St.", so those need an opener.
+ENDS = r"[”) ]*$|”|[”)]* [“(]*\p{Lu}"
+CLEARLY_ENDS = rf"[”) ]*$|”|[”)]* (?:“|\(?{OPENER}\b)"
+# An abbreviation's dot, which goes with it unless the sentence needs it as a full stop.
+DOT = rf"(?:\.(?!{ENDS}))?"
+DOT_BEFORE_NAME = rf"(?:\.(?!{CLEARLY_ENDS}))?"

@@ -1,0 +1,111 @@
+"""Numbers in words, and the rules for figures that no unit, date or currency has claimed."""
+
+import regex
+from num2words import num2words
+
+from audiobook.text.figures import is_code, only_digits
+from audiobook.text.rewriting import Match, Rule, Rules, one_of
+
+WHOLE = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d++)"
+NUMBER = rf"(?<![\d.])(?:{WHOLE}(?:\.\d++)?|(?<![\w.…])\.\d++)"
+YEAR = r"(?:1\d|20)\d\d"
+# The British say "a hundred and one". Until an accent's last rule, this stands for their "and".
+BRITISH_AND = "\ue000"
+
+_DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
+
+
+def _in_words(value: int, form: str = "cardinal") -> str:
+    words: str = num2words(value, to=form)
+    return words.replace(",", "").replace("-", " ").replace(" and ", f" {BRITISH_AND} ")
+
+
+def digit_by_digit(digits: str, zero: str = "zero") -> str:
+    return " ".join(_DIGIT_NAMES[int(digit)] if digit != "0" else zero for digit in digits)
+
+
+def cardinal(figure: str | int) -> str:
+    """A figure such as "1,250.75"."""
+    whole, _, decimals = str(figure).replace(",", "").partition(".")
+    words = digit_by_digit(whole) if is_code(whole) or not whole else _in_words(int(whole))
+    return f"{words} point {digit_by_digit(decimals)}".strip() if decimals else words
+
+
+def ordinal(figure: str | int) -> str:
+    digits = only_digits(str(figure)).lstrip("0") or "0"
+    return digit_by_digit(digits) if is_code(digits) else _in_words(int(digits), "ordinal")
+
+
+def year(figure: str | int) -> str:
+    return _in_words(int(figure), "year")
+
+
+def two_digits(digits: str) -> str:
+    """Minutes, or the end of a year: "05" is "oh five"."""
+    return digit_by_digit(digits, "oh") if digits[0] == "0" else cardinal(digits)
+
+
+def plural(noun: str) -> str:
+    """Of a number or a unit."""
+    irregular = {"foot": "feet", "penny": "pence", "half": "halves", "inch": "inches"}
+    if noun in irregular or noun.endswith(("hertz", "yen", "horsepower")):
+        return irregular.get(noun, noun)
+    return regex.sub(r"(?<![aeiou])y$", "ie", noun) + ("es" if noun.endswith("x") else "s")
+
+
+def _decade(match: Match) -> str:
+    digits = match["digits"]
+    words = year(digits) if len(digits) == 4 else cardinal(digits)
+    return plural(words.removeprefix("one ") if int(digits) % 100 == 0 else words)
+
+
+def _telephone(match: Match) -> str:
+    return ", ".join(digit_by_digit(group) for group in regex.findall(r"\d+", match[0]))
+
+
+def _year_or_count(match: Match) -> str:
+    counts_something = match["counted"] and not match["dated"] and int(match[0]) % 100
+    return cardinal(match[0]) if counts_something else year(match[0])
+
+
+def _end_of_years(match: Match) -> str | None:
+    """The "18" of "1914–18"."""
+    return f" to {two_digits(match['last'])}" if match["last"] > match["first"][2:] else None
+
+
+# Before units and money are read, since these patterns look like theirs.
+GROUPS_AND_RANGES: Rules = (
+    Rule(r"(?<![\d-])(?:\+?1[- ])?(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}(?![\d-])", _telephone),
+    Rule(r"(?<![\d-])\d{3}-(?!\d\d00)(?:[03-9]\d|2[1-9])\d\d(?![\d-])", _telephone),
+    Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),
+    Rule(r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
+    Rule(rf"\b(?P<first>{YEAR})\K[-–/](?P<last>\d\d?)\b(?![-/.,]\d)", _end_of_years),
+    Rule(r"(?<![\d-])(\d\d)\K[-/](?=\1\b)", " "),  # fifty-fifty
+    Rule(r"(?<=[\d%°½¼¾]|\d(?:s|st|nd|rd|th|[ap]m))(?: ?– ?| - |-(?!\d+ ?/))(?=[$£€]?\d)", " to "),
+    Rule(r"−|(?<=^|[ (“=])[-–](?=[$£€]?\.?\d)", "minus "),
+    Rule(r"(?<=\d) ?[x×*] ?(?=\d[\d. ]*=)|(?<=\d) ?\* ?(?=\d)", " times "),
+    Rule(r"(?<=[\d′″])(?: [x×] |[x×])(?=\d)", " by "),
+    Rule(r"(?<=\d)[x×](?!\w)", " times"),
+    Rule(r"#(?=\d)", "number "),
+    Rule(r"~ ?(?=[$£€]?\d)", "about "),
+)
+
+_DATING_WORD = one_of("in of since by from to until till before after year the circa between and")
+_COUNTED = r"(?!(?:was|is|has|as|his|this|its|thus)\b)[a-z]+s|men|women|people|children|feet"
+_DECADE = r"(?P<digits>[1-9]0|[1-9]\d{1,2}0)'?s\b"
+
+PLAIN_NUMBERS: Rules = (
+    Rule(rf"(?<![\d.,]){WHOLE}(?i:st|nd|rd|th)\b", lambda m: ordinal(m[0])),
+    Rule(rf"'?(?<![\d.,]){_DECADE}", _decade),
+    Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),
+    Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),
+    Rule(
+        rf"(?<![\d,.]\d*){YEAR}(?![.,]?\d)"
+        rf"(?<=(?P<dated>\b(?i:{_DATING_WORD}) )?\d{{4}})(?=(?P<counted> (?:{_COUNTED})\b)?)",
+        _year_or_count,
+    ),
+    Rule(r"\b00[1-9]\b", lambda m: f"double oh {cardinal(m[0][-1])}"),
+    Rule(r"(?<=\d):(?=\d)", " "),
+    Rule(NUMBER, lambda m: cardinal(m[0])),
+    Rule(r"\.?(\d+)", lambda m: " " + cardinal(m[1])),  # after a dot that was no decimal point
+)

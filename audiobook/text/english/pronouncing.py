@@ -1,0 +1,67 @@
+"""The sounds of English: misaki's dictionary and tagger, with espeak for words that they lack."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import spacy
+from misaki.en import G2P, PUNCT_TAGS
+from misaki.token import MToken
+
+from audiobook.text.english.dictionary import Dictionary
+from audiobook.text.english.heteronyms import sense_of
+from audiobook.text.english.rules import english_rules
+from audiobook.text.espeak import guess_english
+from audiobook.text.phonemiser import Sound
+from audiobook.text.tagger import tagger_folder
+from audiobook.text.typography import MARKS
+
+_GUESS = 2  # misaki's rating of a sound that came from its fallback
+_UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
+
+
+@cache
+def _tagger() -> spacy.Language:
+    return spacy.load(tagger_folder(), exclude=_UNUSED_PARTS)
+
+
+class English(G2P):  # type: ignore[misc]
+    def __init__(self, british: bool) -> None:
+        # misaki's own constructor would run pip to install the tagger.
+        self.rules = english_rules(british)
+        self.lexicon = Dictionary(british)
+        self.british = british
+        self.version = None
+        self.unk = ""
+
+    def sounds(self, text: str) -> Iterator[Sound]:
+        # Without `preprocess`, misaki's own markup in a book's text stays text.
+        for token in self(text, preprocess=False)[1]:
+            phonemes = token.phonemes or ""
+            guessed = _GUESS in (token._.rating, getattr(token, "rating", None))
+            if any(map(str.isalpha, token.text)) and not any(map(str.isalpha, phonemes)):
+                phonemes, guessed = self.fallback(token)[0], True
+            yield Sound(token.start_ts, token.end_ts, phonemes + token.whitespace, guessed)
+
+    def fallback(self, token: MToken) -> tuple[str, int]:
+        return guess_english(token.text, self.british), _GUESS
+
+    def tokenize(self, text: str, *markup: object) -> list[MToken]:
+        return [self._token(text, word) for word in _tagger()(text)]
+
+    def _token(self, text: str, word: Any) -> MToken:
+        """misaki carries a token's times through its merges, so they hold its place in the text."""
+        start, end = word.idx, word.idx + len(word)
+        tag, phonemes = word.tag_, None
+        if all(character in MARKS for character in word.text):
+            phonemes = word.text
+        elif sense := sense_of(text, start, end, tag):
+            tag, phonemes = (tag, sense.strip("/")) if sense[0] == "/" else (sense, None)
+        elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
+            tag = "XX"
+        extras = MToken.Underscore(is_head=True, num_flags="", prespace=False)
+        return MToken(word.text, tag, word.whitespace_, phonemes, start, end, extras)
+
+
+def load(language: str) -> English:
+    return English(british=language == "en-gb")

@@ -1,0 +1,55 @@
+"""espeak-ng, through misaki: the sounds of five languages, and of English words in no dictionary."""
+
+import atexit
+import os
+import shutil
+import tempfile
+from functools import cache, lru_cache
+from types import ModuleType, SimpleNamespace
+from typing import Any
+
+from anyascii import anyascii
+
+_LONGEST_DATA_PATH = 140  # bytes; espeak ends the process where its buffer of 160 overflows
+
+
+@cache
+def _misaki_espeak() -> ModuleType:
+    """Imported on demand: it takes half a second, and many English sentences do without it."""
+    import espeakng_loader
+    from misaki import espeak
+
+    data = os.path.realpath(espeakng_loader.get_data_path())
+    if len(os.fsencode(data)) > _LONGEST_DATA_PATH:
+        nearer = tempfile.mkdtemp()
+        atexit.register(shutil.rmtree, nearer, ignore_errors=True)
+        espeak.EspeakWrapper.set_data_path(shutil.copytree(data, f"{nearer}/espeak-ng-data"))
+    module: ModuleType = espeak
+    return module
+
+
+@cache
+def _speaker(voice: str) -> Any:
+    return _misaki_espeak().EspeakG2P(voice)
+
+
+@cache
+def _guesser(british: bool) -> Any:
+    return _misaki_espeak().EspeakFallback(british)
+
+
+@lru_cache(maxsize=50_000)
+def say(phrase: str, voice: str) -> str:
+    """A phrase with no punctuation, in one of espeak's voices."""
+    phonemes: str = _speaker(voice)(phrase)[0]
+    # The Hindi flap comes out under espeak's own name for it, whose dot would be a full stop.
+    return phonemes.replace("r.", "ɽ").replace(".", "")
+
+
+@lru_cache(maxsize=50_000)
+def guess_english(word: str, british: bool = False) -> str:
+    """English sounds for a word in any script."""
+    phonemes, _ = _guesser(british)(
+        SimpleNamespace(text=word if max(word) <= "ž" else anyascii(word))
+    )
+    return str(phonemes or "")

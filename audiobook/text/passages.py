@@ -1,0 +1,86 @@
+"""From one block of printed text to its phonemes, cut to the model's length."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+
+from audiobook.kokoro.vocabulary import MAX_TOKENS
+from audiobook.text.breaths import Breaths
+from audiobook.text.chunks import Link, pack_links
+from audiobook.text.phonemiser import Phonemiser, Sound, in_vocabulary
+from audiobook.text.rewriting import Spoken
+
+_MOST_PHONEMES = MAX_TOKENS - 1  # leaves room for the full stop that a heading gains
+
+
+class Passage(NamedTuple):
+    """As much of a chunk as does not depend on its block's place in the book."""
+
+    start: int  # in the block's text; the passage runs to the start of the next
+    phonemes: str
+    starts_sentence: bool
+    packed_links: str
+
+
+def passages(printed: str, phonemiser: Phonemiser) -> list[Passage]:
+    """Text with nothing to say, such as a row of stars, gives none."""
+    spoken = Spoken.of(printed).rewritten(phonemiser.rules)
+    if not any(map(str.isalnum, spoken.text)):
+        return []
+    breaths = Breaths(spoken)
+
+    def fitted(start: int, end: int) -> Iterator[Passage]:
+        sounds = [sound.moved(start) for sound in phonemiser.sounds(spoken.text[start:end])]
+        phonemes, links = _joined(sounds, spoken)
+        if len(phonemes) > _MOST_PHONEMES:
+            cut = breaths.forced_cut(start, end)
+            yield from fitted(start, cut)
+            yield from fitted(cut, end)
+        elif words := _words(links, phonemes):
+            later_starts = [spoken.starts[at] for at in breaths.sentence_starts(start, end)]
+            yield Passage(
+                start=spoken.starts[start] if start else 0,
+                phonemes=phonemes,
+                starts_sentence=bool(breaths.sentence_starts(start - 1, start + 1)) or not start,
+                packed_links=pack_links(words, _sentences(links, later_starts)),
+            )
+
+    return [passage for span in breaths.ranges(0, len(spoken.text)) for passage in fitted(*span)]
+
+
+def _joined(sounds: list[Sound], spoken: Spoken) -> tuple[str, list[Link]]:
+    """The sounds as one string with single spaces, and a link for each."""
+    phonemes, links = "", []
+    for sound in sounds:
+        if said := " ".join(in_vocabulary(sound.phonemes).split()):
+            end = sound.start + len(spoken.text[sound.start : sound.end].rstrip())
+            start, end = spoken.printed_range(sound.start, max(end, sound.start + 1))
+            links.append(Link(start, end, len(phonemes), len(phonemes + said), sound.guessed))
+            phonemes += said
+        if sound.phonemes.endswith(" ") and phonemes[-1:].strip():
+            phonemes += " "
+    return phonemes.rstrip(), links
+
+
+def _spanning(first: Link, last: Link) -> Link:
+    return first._replace(end=last.end, phonemes_end=last.phonemes_end)
+
+
+def _words(links: list[Link], phonemes: str) -> list[Link]:
+    """Leave out the marks, and join the spoken words that stand for one printed word."""
+    words: list[Link] = []
+    for link in links:
+        if not any(map(str.isalpha, phonemes[link.phonemes_start : link.phonemes_end])):
+            continue
+        if words and link.start < words[-1].end:
+            words[-1] = _spanning(words[-1], link)
+        else:
+            words.append(link)
+    return words
+
+
+def _sentences(links: list[Link], later_starts: list[int]) -> list[Link]:
+    grouped = groupby(links, key=lambda link: bisect_right(later_starts, link.start))
+    sentences = [list(sentence) for _, sentence in grouped]
+    return [_spanning(sentence[0], sentence[-1])._replace(guessed=False) for sentence in sentences]

@@ -1,0 +1,80 @@
+"""The languages that espeak says whole: Spanish, French, Italian, Portuguese and Hindi."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import accumulate, pairwise
+
+import regex
+
+from audiobook.text import espeak
+from audiobook.text.conventions import FRENCH, ITALIAN, PORTUGUESE, SPANISH
+from audiobook.text.figures import is_code, only_digits
+from audiobook.text.phonemiser import Sound, phrase_by_phrase
+from audiobook.text.rewriting import Rule, Rules, one_of, table
+from audiobook.text.typography import CHARACTERS, PUNCTUATION, leftovers
+
+_HINDI_SIGNS = table("% = प्रतिशत, & = और, + = जमा, = = बराबर")
+_HINDI_TITLES = table("डॉ डा = डॉक्टर, प्रो = प्रोफ़ेसर, पं = पंडित, कि.मी = किलोमीटर, रु = रुपये")
+# espeak says Hindi's whole numbers itself.
+_HINDI: Rules = (
+    *CHARACTERS,
+    Rule(rf"\b({one_of(_HINDI_TITLES)})[.॰]", lambda m: _HINDI_TITLES[m[1]] + " "),
+    Rule(r"(?<=\p{Devanagari} ?)\|+", "।"),  # a typist's danda
+    *PUNCTUATION,
+    Rule(r"(?<![\d,])\d{1,3}(?:,\d\d\d?)*,\d{3}(?!\d)", lambda m: only_digits(m[0])),
+    Rule(r"₹ ?(\d+(?:\.\d+)?)", r"\1 रुपये"),
+    Rule(r"(?<=\d)\.(\d+)", lambda m: f" दशमलव {' '.join(m[1])}"),
+    Rule(r"(?<=\d)[-–](?=\d)", " से "),
+    Rule(r"(?<=\d):(?:00\b)?", " "),
+    Rule(r"\d+", lambda m: " ".join(m[0]) if is_code(m[0]) or m[0][9:] else None),
+    Rule(one_of(_HINDI_SIGNS), lambda m: f" {_HINDI_SIGNS[m[0]]} "),
+    *leftovers(r"\p{Devanagari}"),
+)
+_VOICES = {
+    "es": ("es", SPANISH.rules()),
+    "fr": ("fr-fr", FRENCH.rules()),
+    "it": ("it", ITALIAN.rules()),
+    "pt": ("pt-br", PORTUGUESE.rules()),
+    "hi": ("hi", _HINDI),
+}
+
+
+@dataclass(frozen=True)
+class Phonetic:
+    voice: str  # espeak's
+    rules: Rules
+
+    def sounds(self, text: str) -> Iterator[Sound]:
+        return phrase_by_phrase(text, self._words)
+
+    def _words(self, phrase: str) -> Iterator[Sound]:
+        """The phrase is said whole, for its liaisons, and then shared out among its words."""
+        words = list(regex.finditer(r"'?\w\S*", phrase))
+        said = espeak.say(phrase, self.voice) if words else ""
+        shares = said.split()
+        if len(shares) != len(words):
+            shares = _shared_out(said, [espeak.say(word[0], self.voice) for word in words])
+        for word, share in zip(words, shares, strict=True):
+            yield Sound(*word.span(), share.strip() or espeak.guess_english(word[0]))
+
+
+def _shared_out(said: str, alone: list[str]) -> list[str]:
+    """Cut a phrase's phonemes where they best match its words said one at a time."""
+    matcher = SequenceMatcher(None, " ".join(alone), said, autojunk=False)
+    places = {
+        position: min(said_start + position - start, said_end)
+        for _, start, end, said_start, said_end in matcher.get_opcodes()
+        for position in range(start, end)
+    }
+    starts = accumulate(len(word) + 1 for word in alone[:-1])
+    cuts = [0, *(places.get(start, len(said)) for start in starts), len(said)]
+    shares = [said[start:end] for start, end in pairwise(cuts)]
+    return [
+        share if any(map(str.isalpha, share)) else word
+        for share, word in zip(shares, alone, strict=True)
+    ]
+
+
+def load(language: str) -> Phonetic:
+    return Phonetic(*_VOICES[language])

@@ -1,0 +1,101 @@
+"""Rules for print in any language. They leave plain letters and the marks that Kokoro knows."""
+
+import unicodedata
+
+from anyascii import anyascii
+
+from audiobook.text.rewriting import Match, Rule, Rules, Where
+
+MARKS = ";:,.!?—…“”()"  # the punctuation that the model has learnt
+
+_OTHER_MARKS = {
+    **dict.fromkeys("。｡।॥", ". "),
+    **dict.fromkeys("、､،", ", "),
+    **dict.fromkeys("«‹„‚「『《〈", "“"),
+    **dict.fromkeys("»›」』》〉", "”"),
+    **dict.fromkeys("[{【〔⟨", "("),
+    **dict.fromkeys("]}】〕⟩", ")"),
+    **dict.fromkeys("¿¡", ""),
+    "‽": "?!",
+}
+_VARIANT_FORMS = "".join(
+    rf"\p{{Decomposition_Type={kind}}}"
+    for kind in ("Compat", "Font", "Wide", "Narrow", "Small", "Square", "Vertical", "Circle")
+)
+# An apostrophe before one of these stands for lost letters; any other opens a quotation.
+_ELISIONS = r"(?i:tis|twas|twere|twill|twould|em|til|cause|bout|n|\d\ds?)\b"
+SUPERSCRIPTS = "[⁰¹²³⁴-⁹]"
+
+
+def _normal_form(match: Match) -> str:
+    return unicodedata.normalize("NFKC", match[0])
+
+
+# First of all: one way to write each character.
+CHARACTERS: Rules = (
+    Rule(r"[^\S\n ]", " "),
+    Where(
+        r"[^ -~\n‘’“”—]",
+        (
+            Rule(r"[\p{C}\p{Default_Ignorable_Code_Point}\ufffc\ufffd](?<!\n)", ""),
+            Rule(r"(?<=\p{L})[´ʼ′](?=\p{L})", "'"),
+            Rule(r"[！？；：]|[，．](?!\d)|(?<!\d)[，．]", lambda m: _normal_form(m) + " "),
+            Rule(rf"(?![…″№´～])[{_VARIANT_FORMS}][ﾞﾟ]?", _normal_form, in_word=True),
+            Rule(r"\P{M}\p{M}+", lambda m: unicodedata.normalize("NFC", m[0]), in_word=True),
+            Rule(r"(?![0-9])\d", lambda m: str(unicodedata.digit(m[0], 0)), in_word=True),
+            Rule(r"[‐‑]", "-"),
+            Rule(r"‒", "–"),
+        ),
+    ),
+    Rule(r"  +", " "),
+)
+
+PUNCTUATION: Rules = (
+    Rule(r"(?<![\p{L}\d_*])[_*]++|(?<![_*])[_*]++(?![\p{L}\d])", ""),  # _emphasis_, *emphasis*
+    Rule(r"\.(?: ?\.){2,}|[…⋯]+", "…"),
+    Rule(rf"[{''.join(_OTHER_MARKS).replace(']', '')}\]]", lambda m: _OTHER_MARKS[m[0]]),
+    Rule(r"(?<=\d)(?:—|--)(?=\d)", "–"),
+    Rule(r" ?(?:[—―⸺⸻─]+|--+) ?|(?:^| )[-–](?: |$)(?<!\d - |\d – )|(?<!\d ?)–(?!\d)", " — "),
+    Rule(r"(?<=\d) [-–] (?![\d$£€])", " — "),
+    Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
+    Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),
+    Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),
+    Rule(r"’(?<=(?:s|in|\bo)’)", "'"),  # the boys’, nothin’
+    Rule(r"""["’]|'(?![\p{L}\d])(?<!(?:s|in|\bo)')""", "”"),
+    Rule(r"(?<=[\p{L}\d]) ?\n", ", "),  # the end of a line of verse is heard
+    Rule(r"\n", " "),
+)
+
+
+def between_figures(to: str) -> Rules:
+    """For Chinese and Japanese: thousands' commas go, and a dash in a range is the word `to`."""
+    return (
+        Rule(r"(?<=\d),(?=\d{3}(?!\d))", ""),
+        Rule(r"(?<=\d)[-–~～〜](?=\d)", to, in_word=True),
+    )
+
+
+def _in_latin_letters(match: Match) -> str:
+    latin = "".join(filter(str.isalpha, anyascii(match[0])))
+    return latin or " ".join(unicodedata.name(c, "letter").split()[-1].lower() for c in match[0])
+
+
+def leftovers(letters: str = "") -> Rules:
+    """Last of all: other scripts than Latin and `letters` are transliterated; symbols go."""
+    known = rf"[a-zA-ZÀ-ÖØ-öø-ž{letters}]"
+    return (
+        Where(
+            r"[^ -~“”—]",
+            (
+                Rule(rf"(?<=[\p{{L}}{MARKS}]){SUPERSCRIPTS}+", ""),  # note markers
+                Rule(rf"(?!{known})\p{{M}}", ""),
+                Rule(rf"(?<=\p{{L}})(?!{known})\p{{Lm}}|[ʻʼʾʿ](?=\p{{L}})", ""),
+                Rule(rf"(?:(?!{known})\p{{L}})+", _in_latin_letters, in_word=True),
+            ),
+        ),
+        Rule(rf"[^\p{{L}}\p{{M}}0-9 '{MARKS}-]|-(?<!\p{{L}}-)|-(?!\p{{L}})", " "),
+        Rule(r"([;:,.!?…])\1+", r"\1"),
+        Rule(r"(?<=[;:,.!?…”)])(?=[(“])|(?<=[;:,!?…”)])(?=\p{L})|(?<=\p{L})(?=[(“])", " "),
+        Rule(r"  +", " "),
+        Rule(r"^ | $| (?=[;:,.!?”)])|(?<=[(“]) ", ""),
+    )
