@@ -15,6 +15,7 @@ Integers = NDArray[np.int64]
 
 SAMPLE_RATE = 24_000
 SAMPLES_PER_FRAME = 600
+FRAMES_PER_SECOND = SAMPLE_RATE // SAMPLES_PER_FRAME
 # Part of every clip's key: raise it with any change that a listener could hear.
 MODEL_VERSION = 1
 

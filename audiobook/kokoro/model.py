@@ -1,0 +1,112 @@
+"""The whole model: its segments in order, with the host's steps between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from audiobook.kokoro import signals
+from audiobook.kokoro.operations import STYLE_SIZE, Feed
+from audiobook.kokoro.speech import Clip, Floats, Integers, Utterance
+
+
+@dataclass(frozen=True, eq=False)
+class Encoding:
+    """What the text segment knows of each token."""
+
+    frames: Floats  # at speed 1, not yet rounded
+    prosody: Floats
+    text: Floats
+
+
+class RecurrentRunner(Protocol):
+    def encode(self, tokens: Sequence[Integers], styles: Sequence[Floats]) -> list[Encoding]: ...
+
+    def contexts(self, prosody: Sequence[Floats]) -> list[Floats]: ...
+
+
+class SegmentRunner(Protocol):
+    @property
+    def max_frames(self) -> int:
+        """The longest feed that it takes."""
+
+    def run(self, feeds: Sequence[Feed]) -> list[Floats]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class _Passage:
+    """An utterance, or a part of one that is too long for the device, frame by frame."""
+
+    owner: int  # the utterance's place in its batch
+    utterance: Utterance
+    context: Floats
+    text: Floats
+
+
+@dataclass(frozen=True)
+class Model:
+    recurrent: RecurrentRunner
+    prosody: SegmentRunner
+    vocoder: SegmentRunner
+    source_mixer: Floats
+
+    def speak(self, utterances: Sequence[Utterance]) -> list[Clip]:
+        encodings = self.recurrent.encode(
+            [each.tokens for each in utterances], [each.style[STYLE_SIZE:] for each in utterances]
+        )
+        durations = [
+            np.maximum(np.rint(encoding.frames / np.float32(each.speed)), 1).astype(np.int64)
+            for encoding, each in zip(encodings, utterances, strict=True)
+        ]
+        contexts = self.recurrent.contexts(
+            [each.prosody.repeat(n, axis=0) for each, n in zip(encodings, durations, strict=True)]
+        )
+        limit = min(self.prosody.max_frames, self.vocoder.max_frames)
+        passages = []
+        for owner, utterance in enumerate(utterances):
+            text = encodings[owner].text.repeat(durations[owner], axis=0)
+            for part in split_to_fit(durations[owner], limit):
+                passages.append(_Passage(owner, utterance, contexts[owner][part], text[part]))
+
+        samples: list[list[Floats]] = [[] for _ in utterances]
+        for passage, spectrum in zip(passages, self._spectra(passages), strict=True):
+            samples[passage.owner].append(signals.inverse_stft(spectrum))
+        return [Clip(np.concatenate(s), n) for s, n in zip(samples, durations, strict=True)]
+
+    def _spectra(self, passages: Sequence[_Passage]) -> list[Floats]:
+        feeds = [
+            Feed(len(each.context), each.utterance.style[STYLE_SIZE:], {"context": each.context})
+            for each in passages
+        ]
+        curves = self.prosody.run(feeds)
+        return self.vocoder.run(list(map(self._vocoder_feed, passages, curves)))
+
+    def _vocoder_feed(self, passage: _Passage, curves: Floats) -> Feed:
+        # Seeding the noise from the content makes a rerun give the same samples.
+        seed = int(passage.utterance.key, 16)
+        source = signals.stft(signals.harmonic_source(curves[:, 0], self.source_mixer, seed))
+        inputs = {
+            "text": passage.text,
+            "pitch": signals.windows(curves[:, :1], size=3, stride=2, padding=1),
+            "energy": signals.windows(curves[:, 1:], size=3, stride=2, padding=1),
+            "coarse_source": signals.windows(source, size=12, stride=6, padding=3),
+            "source": source,
+        }
+        return Feed(len(passage.text), passage.utterance.style[:STYLE_SIZE], inputs)
+
+
+def split_to_fit(durations: Integers, max_frames: int) -> list[slice]:
+    """Ranges of at most `max_frames` frames, cut in the longest tokens: those are the pauses."""
+    held_for = durations.repeat(durations)
+    frames_left_in_token = np.cumsum(durations).repeat(durations) - np.arange(len(held_for))
+    depth = np.minimum(frames_left_in_token, held_for - frames_left_in_token)
+
+    def split(start: int, end: int) -> list[slice]:
+        if end - start <= max_frames:
+            return [slice(start, end)]
+        margin = max(1, (end - start) // 4)
+        cut = start + margin + int(depth[start + margin : end - margin + 1].argmax())
+        return split(start, cut) + split(cut, end)
+
+    return split(0, len(held_for))

@@ -1,0 +1,1 @@
+"""What runs inside a worker process: the model, set up on one device."""

@@ -1,0 +1,71 @@
+"""Devices, how a worker is set up on one, and the events that tell of them."""
+
+from dataclasses import dataclass, field
+
+from audiobook.events import Event
+from audiobook.settings import Device as Backend
+
+
+@dataclass(frozen=True)
+class Processor:
+    """One way to reach one CPU or GPU."""
+
+    backend: Backend
+    name: str
+    index: int = 0  # among the back end's own devices
+    hardware: str = "cpu"  # the same for every back end that reaches this physical device
+    software: str = ""  # the versions of its driver and runtime
+    memory_bytes: int = 0  # 0 where unknown
+    emulated: bool = False  # a Vulkan driver that runs on the CPU
+    obstacle: str | None = None  # why it cannot even be tried, with the remedy
+    environment: dict[str, str] = field(default_factory=dict)  # for its worker
+
+    @property
+    def label(self) -> str:
+        return "cpu" if self.backend is Backend.CPU else f"{self.backend}:{self.index} {self.name}"
+
+    @property
+    def runs_text_on_cpu(self) -> bool:
+        """Whether the attention and LSTM segments stay on the host."""
+        return self.backend not in (Backend.CUDA, Backend.DIRECTML)
+
+
+CPU = Processor(Backend.CPU, "CPU")
+
+
+def pci_name(vendor_id: int, device_id: int) -> str:
+    return f"{vendor_id:04x}:{device_id:04x}"
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What one worker process runs, and how it is fed."""
+
+    processor: Processor = CPU
+    half: bool = False  # the vocoder in fp16
+    strip_frames: int = 0  # the most frames that the device takes at once; no limit on a CPU
+    batch_frames: int = 0  # a batch always holds at least one utterance
+    lanes: int = 1  # batches in progress at once, so that the host's steps overlap the device's
+    speed: float = 1.0  # seconds of audio for each second of work
+    reserve: bool = False  # starts only for work that the others cannot do
+
+
+@dataclass(frozen=True)
+class TestingDevice(Event):
+    device: str
+
+
+@dataclass(frozen=True)
+class CompilingKernels(Event):
+    """The driver is preparing for a new shape, which can take minutes."""
+
+    device: str
+    finished: bool
+
+
+@dataclass(frozen=True)
+class DeviceDropped(Event):
+    """The device kept failing, and the others go on without it."""
+
+    device: str
+    reason: str

@@ -1,0 +1,212 @@
+"""The worker pool: every device pulls batches from one backlog, and a failure costs one batch."""
+
+import logging
+import math
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Self
+
+from audiobook.errors import AudiobookError, CancelledError, DeviceError
+from audiobook.events import Listener, ignore
+from audiobook.kokoro.speech import Clip, Utterance
+from audiobook.settings import Device
+from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.devices import DeviceDropped, Setup
+from audiobook.synthesis.selection import choose_setups
+from audiobook.synthesis.soundness import defect_of
+from audiobook.synthesis.station import Station
+from audiobook.synthesis.worker import WorkerError
+
+_log = logging.getLogger(__name__)
+
+_FAILURES_TO_DROP_A_DEVICE = 3
+_FAILURES_TO_TRY_ELSEWHERE = 2
+_FAILURES_TO_GIVE_UP = 6
+_SHORT_CHUNK_FRAMES = 150
+
+
+class Pool:
+    """A `Synthesizer` on this machine's devices. Nothing starts until it is needed.
+
+    `spare_cores` are left free for other programs. `setups` replaces the choice of devices.
+    """
+
+    def __init__(
+        self,
+        device: str = Device.AUTO,
+        listener: Listener = ignore,
+        *,
+        spare_cores: int = 0,
+        setups: Sequence[Setup] = (),
+    ) -> None:
+        self._choose: Callable[[], Sequence[Setup]] = (
+            (lambda: setups)
+            if setups
+            else partial(choose_setups, Device(device), spare_cores, listener)
+        )
+        self._listener = listener
+        self._backlog = Backlog()
+        self._changed = self._backlog.changed  # guards everything below
+        self._started = False
+        self._stations: list[Station] = []
+        self._used: set[str] = set()
+        self._end: BaseException | None = None  # why no more work can be done
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def start(self) -> None:
+        """Begin choosing devices and loading the model, and return at once."""
+        with self._changed:
+            if not self._started:
+                self._started = True
+                self._in_background(self._open_stations)
+
+    def close(self) -> None:
+        self._stop(CancelledError("Stopped. Run the same command to go on."))
+
+    def submit(self, utterance: Utterance) -> Future[Clip]:
+        self.start()
+        job = Job(utterance)
+        self._backlog.add(job)
+        if self._end:
+            self._backlog.fail_all(self._end)
+        return job.future
+
+    @property
+    def appetite(self) -> int:
+        """A batch for each lane, and one more for each worker to find waiting."""
+        setups = [station.setup for station in self._stations if not station.setup.reserve]
+        return 4 + sum(
+            (each.lanes + 1) * max(1, math.ceil(each.batch_frames / _SHORT_CHUNK_FRAMES))
+            for each in setups
+        )
+
+    @property
+    def devices(self) -> tuple[str, ...]:
+        with self._changed:
+            return tuple(sorted(self._used))
+
+    def _in_background(self, work: Callable[[], None]) -> None:
+        def run() -> None:
+            try:
+                work()
+            except Exception as error:  # noqa: BLE001 - it reaches the callers in their futures
+                self._stop(error)
+
+        threading.Thread(target=run, name="pool", daemon=True).start()
+
+    def _stop(self, reason: BaseException) -> None:
+        with self._changed:
+            self._end = self._end or reason
+            for station in self._stations:
+                station.close()
+            self._changed.notify_all()
+        self._backlog.fail_all(self._end)
+
+    def _open_stations(self) -> None:
+        stations = [Station(setup, self._listener) for setup in self._choose()]
+        with self._changed:
+            self._stations = [] if self._end else stations
+            for station in self._stations:
+                for _ in range(station.setup.lanes):
+                    self._in_background(partial(self._run_lane, station))
+
+    def _run_lane(self, station: Station) -> None:
+        while not station.closed:
+            try:
+                # Loading comes first, so that a slow starter holds no work back.
+                if not station.setup.reserve:
+                    station.ready()
+            except WorkerError as error:
+                self._blame(station, str(error))
+                continue
+            if batch := self._next_batch(station):
+                self._run_batch(station, batch)
+
+    def _next_batch(self, station: Station) -> list[Job]:
+        with self._changed:
+            while not station.closed:
+                # While the device has work, a later lane can afford to wait for a full batch.
+                busy = station.batches_in_progress > 0
+                wanted = partial(self._suits, station)
+                if batch := self._backlog.take(station.setup.batch_frames, wanted, only_full=busy):
+                    station.batches_in_progress += 1
+                    return batch
+                self._changed.wait()
+        return []
+
+    def _suits(self, station: Station, job: Job) -> bool:
+        """A job goes to the reserves, or stays where it keeps failing, only as a last resort."""
+
+        def reluctance(candidate: Station) -> tuple[int, bool]:
+            failures = job.failed_on.count(candidate.label)
+            return failures // _FAILURES_TO_TRY_ELSEWHERE, candidate.setup.reserve
+
+        return reluctance(station) == min(map(reluctance, self._stations))
+
+    def _run_batch(self, station: Station, batch: list[Job]) -> None:
+        failed, reason = batch, ""
+        try:
+            frames = sum(job.expected_frames for job in batch)
+            clips = station.speak([job.utterance for job in batch], frames)
+            failed = []
+            for job, clip in zip(batch, clips, strict=True):
+                if defect := defect_of(clip):
+                    failed, reason = [*failed, job], defect
+                else:
+                    with self._changed:
+                        self._used.add(station.label)
+                    job.future.set_result(clip)
+        except WorkerError as error:
+            reason = str(error)
+        except (AudiobookError, OSError) as error:
+            self._stop(error)
+        with self._changed:
+            station.batches_in_progress -= 1
+            self._changed.notify_all()
+        if failed:
+            self._retry(station, failed, reason)
+        else:
+            station.failures_in_a_row = 0
+
+    def _retry(self, station: Station, jobs: list[Job], reason: str) -> None:
+        # A passage that fails everywhere says nothing about the device.
+        if any(not job.failed_on for job in jobs):
+            self._blame(station, reason)
+        for job in jobs:
+            job.failed_on.append(station.label)
+            if len(job.failed_on) >= _FAILURES_TO_GIVE_UP:
+                job.future.set_exception(_failure(station, reason))
+        self._backlog.retry(job for job in jobs if not job.future.done())
+        if self._end:
+            self._backlog.fail_all(self._end)
+
+    def _blame(self, station: Station, reason: str) -> None:
+        with self._changed:
+            if station.closed:
+                return
+            _log.info("A worker on %s failed: %s", station.label, reason)
+            station.failures_in_a_row += 1
+            # One crash fails the batch of every lane.
+            if station.failures_in_a_row < _FAILURES_TO_DROP_A_DEVICE * station.setup.lanes:
+                return
+            station.close()
+            self._stations = [each for each in self._stations if each is not station]
+            self._changed.notify_all()
+        if self._stations:
+            self._listener(DeviceDropped(station.label, reason))
+        else:
+            self._stop(_failure(station, reason))
+
+
+def _failure(station: Station, reason: str) -> DeviceError:
+    return DeviceError(
+        f"The model keeps failing on {station.label}: {reason}. What was finished is kept. "
+        "Close other programs and run the command again, or choose another --device."
+    )

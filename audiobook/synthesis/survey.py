@@ -1,0 +1,139 @@
+"""Finding the GPUs that each back end can reach. It loads drivers, so it runs in a worker."""
+
+import csv
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib.metadata import version
+from pathlib import Path
+
+from audiobook.settings import Device as Backend
+from audiobook.synthesis.devices import Processor, pci_name
+from audiobook.synthesis.runtimes import installed_runtime
+
+_NVIDIA, _MICROSOFT = 0x10DE, 0x1414
+_ROCM_NODES = Path("/sys/class/kfd/kfd/topology/nodes")
+# Consumer cards that ROCm does not list, and the listed chip whose kernels they run.
+_ROCM_STAND_INS = {
+    **dict.fromkeys((100301, 100302, 100303, 100304, 100305, 100306), "10.3.0"),
+    110003: "11.0.0",
+}
+_WEBGPU_PLUGIN = "onnxruntime-ep-webgpu"
+
+
+def find_gpus() -> list[Processor]:
+    from audiobook.synthesis.backends.vulkan import vulkan_devices
+
+    vulkan = vulkan_devices()
+    by_backend = (_cuda(), _rocm(vulkan), _directml(), _webgpu(vulkan), iter(vulkan))
+    return [gpu for found in by_backend for gpu in _tell_twins_apart(found)]
+
+
+def _tell_twins_apart(gpus: Iterator[Processor]) -> Iterator[Processor]:
+    """Cards of one model share their PCI ids, so each back end counts them off."""
+    seen: Counter[str] = Counter()
+    for gpu in gpus:
+        yield replace(gpu, hardware=f"{gpu.hardware}#{seen[gpu.hardware]}")
+        seen[gpu.hardware] += 1
+
+
+def _with_runtime(gpu: Processor) -> Processor:
+    if runtime := installed_runtime(gpu.backend):
+        return replace(gpu, software=f"{gpu.software}, {runtime}")
+    remedy = f"audiobook devices install {gpu.backend}"
+    return replace(gpu, obstacle=f"its runtime is not installed; run `{remedy}`")
+
+
+def _cuda() -> Iterator[Processor]:
+    if not (program := shutil.which("nvidia-smi")):
+        return
+    query = "--query-gpu=index,uuid,name,pci.device_id,memory.total,driver_version"
+    listing = subprocess.run(
+        [program, query, "--format=csv,noheader,nounits"], capture_output=True, text=True
+    )
+    rows = listing.stdout.splitlines() if listing.returncode == 0 else []  # no card, or no driver
+    visible = os.environ.get("CUDA_VISIBLE_DEVICES")
+    for index, uuid, name, pci_id, mebibytes, driver in csv.reader(rows, skipinitialspace=True):
+        if visible is None or {index, uuid} & set(visible.split(",")):
+            gpu = Processor(
+                Backend.CUDA,
+                name,
+                int(index),
+                pci_name(_NVIDIA, int(pci_id, 16) >> 16),
+                software=driver,
+                memory_bytes=int(mebibytes) << 20 if mebibytes.isdigit() else 0,
+                environment={"CUDA_VISIBLE_DEVICES": uuid},
+            )
+            yield _with_runtime(gpu)
+
+
+def _rocm(vulkan: list[Processor]) -> Iterator[Processor]:
+    nodes = sorted(_ROCM_NODES.glob("*"), key=lambda node: int(node.name))
+    described = ((node, _properties(node)) for node in nodes)
+    gpus = [(node, facts) for node, facts in described if facts.get("simd_count")]
+    names = {gpu.hardware: gpu.name for gpu in vulkan}
+    for index, (node, facts) in enumerate(gpus):
+        hardware = pci_name(facts["vendor_id"], facts["device_id"])
+        environment = {"ROCR_VISIBLE_DEVICES": str(index), "MIOPEN_FIND_MODE": "2"}
+        if stand_in := _ROCM_STAND_INS.get(facts.get("gfx_target_version", 0)):
+            variable = "HSA_OVERRIDE_GFX_VERSION"
+            environment[variable] = os.environ.get(variable, stand_in)
+        gpu = Processor(
+            Backend.ROCM,
+            names.get(hardware, "AMD GPU"),
+            index,
+            hardware,
+            software=f"{platform.release()}, {Path('/opt/rocm').resolve().name}",
+            memory_bytes=_properties(node / "mem_banks" / "0").get("size_in_bytes", 0),
+            environment=environment,
+        )
+        yield _with_runtime(gpu)
+
+
+def _properties(node: Path) -> dict[str, int]:
+    """Empty for a card that a container is not allowed to see."""
+    try:
+        lines = (node / "properties").read_text(encoding="ascii").splitlines()
+    except (PermissionError, FileNotFoundError):
+        return {}
+    return {name: int(value) for name, value in map(str.split, lines)}
+
+
+def _directml() -> Iterator[Processor]:
+    if sys.platform == "win32":
+        yield from _listed_by_runtime(Backend.DIRECTML, "DxgiAdapterNumber", "onnxruntime-directml")
+
+
+def _webgpu(vulkan: list[Processor]) -> Iterator[Processor]:
+    """The plugin numbers adapters from the most powerful, but cannot say which is which."""
+    if platform.system() != "Linux":
+        yield from _listed_by_runtime(Backend.WEBGPU, "DxgiHighPerformanceIndex", _WEBGPU_PLUGIN)
+        return
+    for index, gpu in enumerate(vulkan):
+        yield replace(
+            gpu,
+            backend=Backend.WEBGPU,
+            index=index,
+            software=f"{gpu.software}, {_WEBGPU_PLUGIN} {version(_WEBGPU_PLUGIN)}",
+            environment={"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"} if gpu.emulated else {},
+        )
+
+
+def _listed_by_runtime(backend: Backend, index_key: str, package: str) -> Iterator[Processor]:
+    from audiobook.synthesis.backends.sessions import gpus_of
+
+    for gpu in gpus_of(backend):
+        yield Processor(
+            backend,
+            gpu.metadata.get("Description", f"{gpu.vendor} GPU"),
+            int(gpu.metadata.get(index_key, 0)),
+            pci_name(gpu.vendor_id, gpu.device_id),
+            software=f"{platform.version()}, {package} {version(package)}",
+            memory_bytes=int(gpu.metadata.get("DxgiVideoMemory", "0 MB").split()[0]) << 20,
+            emulated=gpu.vendor_id == _MICROSOFT,  # its Basic Render Driver
+        )

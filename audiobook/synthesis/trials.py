@@ -1,0 +1,175 @@
+"""A device earns its place by saying a sentence as the CPU does, and being timed."""
+
+import hashlib
+import json
+import platform
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from pathlib import Path
+
+from filelock import FileLock
+
+from audiobook.events import Listener
+from audiobook.kokoro.forms import FORMS_VERSION
+from audiobook.kokoro.packing import LADDER
+from audiobook.kokoro.speech import FRAMES_PER_SECOND, SAMPLE_RATE, Clip, Utterance
+from audiobook.kokoro.voices import NARRATOR, load_voice
+from audiobook.paths import replacing, state_folder
+from audiobook.settings import Device as Backend
+from audiobook.synthesis import host
+from audiobook.synthesis.devices import Processor, Setup, TestingDevice
+from audiobook.synthesis.soundness import difference_from
+from audiobook.synthesis.station import Station
+from audiobook.synthesis.worker import WorkerError
+
+FORMAT_VERSION = 1
+# "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.
+_PHRASE = "ʃˌi sˈɛlz fɹˈɛʃ fˈɪʃ."
+# "The lighthouse keeper climbed the stairs each evening, and watched the ships go by until the
+# last of them had passed the northern rocks."
+_SENTENCE = (
+    "ðə lˈIthˌWs kˈipəɹ klˈImd ðə stˈɛɹz ˈiʧ ˈivnɪŋ, ænd wˈɑʧt ðə ʃˈɪps ɡˌO bˈI "
+    "ʌntˈɪl ðə lˈæst ʌv ðˌɛm hæd pˈæst ðə nˈɔɹðəɹn ɹˈɑks."
+)
+_WORTH_A_FULL_BATCH = 1.0  # speed on the phrase
+_FAILURE_KEPT_SECONDS = 24 * 3600  # the cause may have been a game that held the memory
+_BATCH_SECONDS = 10  # the work that a crash may cost
+_MAX_BATCH_FRAMES = 8192
+_DEVICE_BYTES_PER_FRAME = 3 << 19  # fp32 activations in all strips, with room for the desktop
+_ASSUMED_MEMORY_BYTES = 4 << 30
+# WebGPU binds 128 MiB to a buffer; ncnn needs only room for a long chunk.
+_MAX_STRIP_FRAMES = {Backend.WEBGPU: 2048, Backend.NCNN: 2048}
+_MAX_LANES = 8
+
+
+@dataclass(frozen=True)
+class Verdict:
+    speed: float = 0.0  # seconds of audio for each second of work; for a CPU, on one core
+    half: bool = False
+    strip_frames: int = 0
+    failure: str | None = None
+
+
+def setup_for(processor: Processor, verdict: Verdict) -> Setup:
+    if processor.backend is Backend.CPU:
+        return Setup(processor)
+    batch_frames = min(_MAX_BATCH_FRAMES, int(verdict.speed * FRAMES_PER_SECOND * _BATCH_SECONDS))
+    lanes = 1 + min(cores_to_feed(processor, verdict.speed), host.usable_cores(), _MAX_LANES - 1)
+    return Setup(processor, verdict.half, verdict.strip_frames, batch_frames, lanes, verdict.speed)
+
+
+def cores_to_feed(processor: Processor, speed: float) -> int:
+    speed_per_core = 25 if processor.runs_text_on_cpu else 75
+    return 1 + int(speed / speed_per_core)
+
+
+class Retest(Enum):
+    NONE = auto()
+    FAILED = auto()
+    ALL = auto()
+
+
+class Trials:
+    """Verdicts are kept until the driver, the runtime or the model's form changes."""
+
+    def __init__(self, listener: Listener, retest: Retest = Retest.NONE) -> None:
+        self._listener = listener
+        self._retest = retest
+
+    def verdict(self, processor: Processor) -> Verdict:
+        if processor.obstacle:
+            return Verdict(failure=processor.obstacle)
+        path = _record_path(processor)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(path.parent / "trial.lock"):  # two trials at once would both seem slow
+            kept = None if self._retest is Retest.ALL else _read_verdict(path)
+            if kept and not (kept.failure and self._retest is Retest.FAILED):
+                return kept
+            self._listener(TestingDevice(processor.label))
+            verdict = self._try_each_form(processor)
+            with replacing(path) as scratch:
+                record = {"version": FORMAT_VERSION, "verdict": asdict(verdict)}
+                scratch.write_text(json.dumps(record), encoding="ascii")
+        return verdict
+
+    @cached_property
+    def _utterances(self) -> list[Utterance]:
+        voice = load_voice(NARRATOR)
+        return [voice.utterance(_PHRASE), voice.utterance(_SENTENCE)]
+
+    @cached_property
+    def _on_cpu(self) -> tuple[list[Clip], float]:
+        with closing(Station(Setup(), self._listener)) as station:
+            station.speak(self._utterances[:1], LADDER[0])
+            return _timed(station, self._utterances, rounds=1)
+
+    def _try_each_form(self, processor: Processor) -> Verdict:
+        references, cpu_speed = self._on_cpu
+        if processor.backend is Backend.CPU:
+            return Verdict(cpu_speed)
+        failure = ""
+        for half in (True, False):
+            attempt = Verdict(half=half, strip_frames=_longest_strip(processor, half))
+            try:
+                return replace(attempt, speed=self._measure(processor, attempt, references))
+            except WorkerError as error:
+                failure = str(error)
+        return Verdict(failure=failure)
+
+    def _measure(self, processor: Processor, form: Verdict, references: list[Clip]) -> float:
+        # Until it is timed, allow for a device that is very slow.
+        setup = replace(setup_for(processor, form), speed=0.1)
+        with closing(Station(setup, self._listener)) as station:
+
+            def check_then_time(choices: list[int], rounds: int) -> float:
+                batch = [self._utterances[choice] for choice in choices]
+                clips, _ = _timed(station, batch, rounds=1)  # this one compiles
+                for choice, clip in zip(choices, clips, strict=True):
+                    if difference := difference_from(references[choice], clip):
+                        raise WorkerError(difference)
+                return _timed(station, batch, rounds)[1]
+
+            speed = check_then_time([0], rounds=1)
+            if speed < _WORTH_A_FULL_BATCH:
+                return speed
+            copies = max(1, form.strip_frames // int(references[1].durations.sum()) - 1)
+            return check_then_time([0, *[1] * copies], rounds=min(host.usable_cores(), 4) + 1)
+
+
+def _timed(station: Station, batch: list[Utterance], rounds: int) -> tuple[list[Clip], float]:
+    """The batch's clips, and the speed of saying it `rounds` times at once."""
+    station.ready()
+    started = time.perf_counter()
+    with ThreadPoolExecutor(rounds) as lanes:
+        results = list(lanes.map(lambda _: station.speak(batch, LADDER[0]), range(rounds)))
+    audio_seconds = rounds * sum(len(clip.samples) for clip in results[0]) / SAMPLE_RATE
+    return results[0], audio_seconds / (time.perf_counter() - started)
+
+
+def _longest_strip(processor: Processor, half: bool) -> int:
+    memory = processor.memory_bytes or _ASSUMED_MEMORY_BYTES
+    room = memory // _DEVICE_BYTES_PER_FRAME * (3 if half else 2) // 2
+    room = min(room, _MAX_STRIP_FRAMES.get(processor.backend, room))
+    return max(rung for rung in LADDER if rung <= max(room, LADDER[1]))
+
+
+def _record_path(processor: Processor) -> Path:
+    facts = (processor.label, processor.hardware, processor.software, platform.node())
+    name = hashlib.sha256(repr((*facts, FORMS_VERSION)).encode()).hexdigest()[:16]
+    return state_folder() / "devices" / f"{name}.json"
+
+
+def _read_verdict(path: Path) -> Verdict | None:
+    try:
+        record = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):  # never tried, or cut off: try it now
+        return None
+    if record["version"] != FORMAT_VERSION:
+        return None
+    verdict = Verdict(**record["verdict"])
+    stale = verdict.failure and time.time() - path.stat().st_mtime > _FAILURE_KEPT_SECONDS
+    return None if stale else verdict

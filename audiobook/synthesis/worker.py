@@ -1,0 +1,128 @@
+"""A worker process, as its parent sees it."""
+
+import contextlib
+import itertools
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Mapping
+from concurrent.futures import Future, wait
+from typing import Any, Self
+
+from audiobook.events import Event, Listener
+from audiobook.synthesis.devices import CompilingKernels
+
+SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
+_ENVIRONMENT = {
+    # Whole utterances side by side beat threads inside one product.
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Have glibc reuse large arrays rather than map and zero fresh pages for each layer.
+    "MALLOC_MMAP_THRESHOLD_": str(64 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+}
+
+
+class WorkerError(Exception):
+    """The worker crashed, hung or raised. Its work can be tried again."""
+
+
+class Worker:
+    """Calls the methods of `service.Service` in a new process, from any number of threads.
+
+    It is a plain child rather than a `multiprocessing` one, which would import the caller's main
+    module again, and could not be given an environment before its libraries load.
+    """
+
+    def __init__(self, listener: Listener, environment: Mapping[str, str]) -> None:
+        self._listener = listener
+        self._lock = threading.Lock()
+        self._sending = threading.Lock()
+        self._tickets = itertools.count()
+        self._replies: dict[int, Future[Any]] = {}
+        self._cause_of_death: str | None = None
+        self._compiling = False
+        self._messages_received = 0
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed when the process ends
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "audiobook.synthesis.service"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._log,
+            env={**os.environ, **_ENVIRONMENT, **environment},
+            # Out of the terminal's reach: Ctrl-C is for the parent, whose end closes our input.
+            process_group=0 if os.name == "posix" else None,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        threading.Thread(target=self._read, name="worker replies", daemon=True).start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.kill("it was closed")
+
+    def call(self, method: str, *arguments: object, patience_seconds: float) -> Any:
+        """Raises the AudiobookError that the method raised, or WorkerError for all else."""
+        reply: Future[Any] = Future()
+        with self._lock:
+            if self._cause_of_death is not None:
+                raise WorkerError(self._cause_of_death)
+            ticket = next(self._tickets)
+            self._replies[ticket] = reply
+        # A stalled worker stops reading too, so the sending must not be what we wait on.
+        threading.Thread(target=self._send, args=(ticket, method, arguments), daemon=True).start()
+        # Counting ticks, not reading a clock, lets a suspended machine wake without alarm.
+        silent_seconds, heard = 0, self._messages_received
+        while not wait([reply], timeout=1).done:
+            silent_seconds = silent_seconds + 1 if heard == self._messages_received else 0
+            heard = self._messages_received
+            if silent_seconds >= (SLOW_STEP_SECONDS if self._compiling else patience_seconds):
+                self.kill(f"it did not answer for {silent_seconds} s")
+        return reply.result()
+
+    def kill(self, cause: str) -> None:
+        """Calls fail at once, since a process stuck in a driver may never end."""
+        with self._lock:
+            self._cause_of_death = self._cause_of_death or cause
+            replies, self._replies = self._replies, {}
+        self._process.kill()
+        for reply in replies.values():
+            reply.set_exception(WorkerError(self._cause_of_death))
+
+    def _send(self, *request: object) -> None:
+        assert self._process.stdin
+        # A closed pipe means that the process has ended, which the reader reports.
+        with self._sending, contextlib.suppress(OSError, ValueError):
+            pickle.dump(request, self._process.stdin, pickle.HIGHEST_PROTOCOL)
+            self._process.stdin.flush()
+
+    def _read(self) -> None:
+        assert self._process.stdin and self._process.stdout
+        with self._log, self._process.stdout as messages:
+            with contextlib.suppress(EOFError, pickle.UnpicklingError):  # it ended, or was cut off
+                while True:
+                    self._receive(pickle.load(messages))
+            code = self._process.wait()
+            self._log.seek(0)
+            last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
+        self.kill(": ".join([f"its process ended with code {code}", *last_words]))
+        with self._sending, contextlib.suppress(OSError):
+            self._process.stdin.close()
+
+    def _receive(self, message: Event | tuple[int, object]) -> None:
+        self._messages_received += 1
+        if isinstance(message, Event):
+            self._compiling = isinstance(message, CompilingKernels) and not message.finished
+            self._listener(message)
+            return
+        ticket, outcome = message
+        with self._lock:
+            reply = self._replies.pop(ticket, None)
+        if reply and isinstance(outcome, Exception):
+            reply.set_exception(outcome)
+        elif reply:
+            reply.set_result(outcome)
