@@ -67,12 +67,12 @@ class Chinese:
 
 
 def _said(word: str) -> str:
-    syllables = lazy_pinyin(word, Style.TONE3, errors=list, neutral_tone_with_five=True)
+    syllables = lazy_pinyin(word, Style.TONE3, neutral_tone_with_five=True)
     return "".join(map(_syllable, syllables))
 
 
 def _syllable(pinyin: str) -> str:
-    """A character that has no pinyin comes through as it is."""
+    """Characters that have no pinyin come through as they are."""
     if regex.fullmatch(r"[a-zêü]+\d", pinyin):
         return str(ZHG2P.py2ipa(pinyin))
     return guess_english(pinyin.rstrip("5"))

@@ -8,8 +8,11 @@ SPANISH = Conventions(
     titles=table("""
         Sr = señor, Sra = señora, Srta = señorita, Sres = señores, Dr = doctor, Dra = doctora,
         D = don, Dña Dª = doña, Sto = santo, Sta = santa, Prof = profesor, Gral = general,
-        Excmo = excelentísimo, Avda Av = avenida, pág p = página, págs pp = páginas,
-        cap = capítulo, vol = volumen, art = artículo, núm Nº N.º nº n.º = número
+        Excmo = excelentísimo, Avda Av = avenida
+    """),
+    references=table("""
+        pág p = página, págs pp = páginas, cap Cap = capítulo, vol Vol = volumen,
+        art Art = artículo, núm Nº N.º nº n.º = número
     """),
     closers=table("""
         etc = etcétera, Ud Vd = usted, Uds Vds = ustedes, EE.UU = Estados Unidos,
@@ -37,8 +40,11 @@ FRENCH = Conventions(
     titles=table("""
         M = monsieur, MM = messieurs, Mme = madame, Mmes = mesdames, Mlle = mademoiselle,
         Mlles = mesdemoiselles, Mgr = monseigneur, Dr = docteur, Pr = professeur, St = saint,
-        Ste = sainte, p = page, pp = pages, chap = chapitre, vol = volume, art = article,
-        cf Cf = confer, N° n° Nº nº = numéro
+        Ste = sainte, cf Cf = confer
+    """),
+    references=table("""
+        p = page, pp = pages, chap Chap = chapitre, vol Vol = volume, art Art = article,
+        N° n° Nº nº = numéro
     """),
     closers=table("etc = et cetera, c.-à-d = c'est-à-dire, Cie = compagnie")
     | {"av. J.-C": "avant Jésus-Christ", "apr. J.-C": "après Jésus-Christ", "p. ex": "par exemple"},
@@ -64,8 +70,11 @@ ITALIAN = Conventions(
     titles=table("""
         Sig sig = signor, Sig.ra sig.ra = signora, Sig.na sig.na = signorina, Dr Dott dott = dottor,
         Dott.ssa dott.ssa = dottoressa, Prof prof = professor, Prof.ssa prof.ssa = professoressa,
-        Avv avv = avvocato, Ing ing = ingegner, Mons = monsignor, pag p = pagina, pp pagg = pagine,
-        cap = capitolo, vol = volume, art = articolo, n N° n° = numero, cfr Cfr = confronta
+        Avv avv = avvocato, Ing ing = ingegner, Mons = monsignor, cfr Cfr = confronta
+    """),
+    references=table("""
+        pag p = pagina, pp pagg = pagine, cap Cap = capitolo, vol Vol = volume, art Art = articolo,
+        n N° n° = numero
     """),
     closers=table("ecc etc = eccetera, a.C = avanti Cristo, d.C = dopo Cristo"),
     signs=table("""
@@ -90,8 +99,11 @@ PORTUGUESE = Conventions(
     titles=table("""
         Sr = senhor, Sra = senhora, Srta = senhorita, Srs = senhores, Dr = doutor, Dra = doutora,
         Prof = professor, Profa = professora, Sto = santo, Sta = santa, Exmo = excelentíssimo,
-        Av = avenida, pág p = página, págs pp = páginas, cap = capítulo, vol = volume,
-        art = artigo, Nº N.º nº n.º = número
+        D = dom/dona, Av = avenida
+    """),
+    references=table("""
+        pág p = página, págs pp = páginas, cap Cap = capítulo, vol Vol = volume,
+        art Art = artigo, Nº N.º nº n.º = número
     """),
     closers=table("etc = et cetera, a.C = antes de Cristo, d.C = depois de Cristo")
     | {"p. ex": "por exemplo", "V. Exa": "Vossa Excelência"},

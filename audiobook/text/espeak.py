@@ -1,4 +1,4 @@
-"""espeak-ng, through misaki: the sounds of five languages, and of English words in no dictionary."""
+"""espeak-ng, through misaki: five languages, and the English words that no dictionary has."""
 
 import atexit
 import os

@@ -2,6 +2,7 @@
 
 import unicodedata
 
+import regex
 from anyascii import anyascii
 
 from audiobook.text.rewriting import Match, Rule, Rules, Where
@@ -24,6 +25,8 @@ _VARIANT_FORMS = "".join(
 )
 # An apostrophe before one of these stands for lost letters; any other opens a quotation.
 _ELISIONS = r"(?i:tis|twas|twere|twill|twould|em|til|cause|bout|n|\d\ds?)\b"
+_IN_RANGE = r"(?<=[\d%°½¼¾] ?[-–] ?|\w–)[\d$£€]|(?<=[IVXL]–)[IVXL]|(?<=(?:^| )–)\d"
+_QUOTE_IS_OPEN = r"(?:‘|(?<![\p{L}\d])')\w[^“”]{0,1000}"
 SUPERSCRIPTS = "[⁰¹²³⁴-⁹]"
 
 
@@ -53,15 +56,16 @@ CHARACTERS: Rules = (
 PUNCTUATION: Rules = (
     Rule(r"(?<![\p{L}\d_*])[_*]++|(?<![_*])[_*]++(?![\p{L}\d])", ""),  # _emphasis_, *emphasis*
     Rule(r"\.(?: ?\.){2,}|[…⋯]+", "…"),
-    Rule(rf"[{''.join(_OTHER_MARKS).replace(']', '')}\]]", lambda m: _OTHER_MARKS[m[0]]),
+    Rule(f"[{regex.escape(''.join(_OTHER_MARKS))}]", lambda m: _OTHER_MARKS[m[0]]),
     Rule(r"(?<=\d)(?:—|--)(?=\d)", "–"),
-    Rule(r" ?(?:[—―⸺⸻─]+|--+) ?|(?:^| )[-–](?: |$)(?<!\d - |\d – )|(?<!\d ?)–(?!\d)", " — "),
-    Rule(r"(?<=\d) [-–] (?![\d$£€])", " — "),
+    Rule(r" ?(?:[—―⸺⸻─]+|--+) ?", " — "),
+    Rule(rf"(?:(?:^| )[-–](?: |$)|–)(?!{_IN_RANGE})", " — "),
     Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
     Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),
+    Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ"),  # the boys’, nothin’, un po’
     Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),
-    Rule(r"’(?<=(?:s|in|\bo)’)", "'"),  # the boys’, nothin’
-    Rule(r"""["’]|'(?![\p{L}\d])(?<!(?:s|in|\bo)')""", "”"),
+    Rule(r"""["’]|'(?![\p{L}\d])""", "”"),
+    Rule(r"ʼ", "'"),
     Rule(r"(?<=[\p{L}\d]) ?\n", ", "),  # the end of a line of verse is heard
     Rule(r"\n", " "),
 )
@@ -89,7 +93,7 @@ def leftovers(letters: str = "") -> Rules:
             (
                 Rule(rf"(?<=[\p{{L}}{MARKS}]){SUPERSCRIPTS}+", ""),  # note markers
                 Rule(rf"(?!{known})\p{{M}}", ""),
-                Rule(rf"(?<=\p{{L}})(?!{known})\p{{Lm}}|[ʻʼʾʿ](?=\p{{L}})", ""),
+                Rule(rf"(?<=\p{{L}})(?!{known})\p{{Lm}}|[ʻʾʿ](?=\p{{L}})", ""),
                 Rule(rf"(?:(?!{known})\p{{L}})+", _in_latin_letters, in_word=True),
             ),
         ),

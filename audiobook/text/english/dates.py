@@ -13,6 +13,7 @@ _WEEKDAYS = table("""
     Mon = Monday, Tue Tues = Tuesday, Wed = Wednesday, Thu Thur Thurs = Thursday, Fri = Friday,
     Sat = Saturday, Sun = Sunday
 """)
+_LIFE_EVENTS = table("b = born, d = died, r = reigned")
 _MONTH = one_of([*_MONTH_NAMES, *map(str.upper, _MONTH_NAMES)])
 _SHORT_MONTH = one_of(_MONTHS.keys() - {"May"})
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
@@ -43,6 +44,10 @@ def _clock(match: Match) -> str:
     if match["named"]:
         return hour
     return f"{hour} o'clock" if 1 <= int(match["hour"]) <= 12 else f"{hour} hundred"
+
+
+def _military(match: Match) -> str:
+    return f"{two_digits(match[1])} {'hundred' if match[2] == '00' else two_digits(match[2])}"
 
 
 DATES: Rules = (
@@ -80,7 +85,6 @@ DATES: Rules = (
     Rule(r"(?<!\d ?)\b(?:c|ca)\. ?(?=\d{3,4}s?\b)", "circa "),
     Rule(r"(?<=[(,;] ?)([bdr])\. ?(?=\d{4})", lambda m: f"{_LIFE_EVENTS[m[1]]} "),
 )
-_LIFE_EVENTS = table("b = born, d = died, r = reigned")
 
 TIMES: Rules = (
     Rule(rf"\b(?:1[0-2]|0?\d)\K\.(?=[0-5]\d ?(?:{_HALF_DAY}|o'clock))", ":", in_word=True),
@@ -96,11 +100,7 @@ TIMES: Rules = (
         r"(?=(?P<named> (?:[AP]\.M|o'clock|noon|midnight))?)",
         _clock,
     ),
-    Rule(r"\b(0\d)([0-5]\d)(?= (?:hours|hrs))", lambda m: _military(m[1], m[2])),
+    Rule(r"\b(0\d)([0-5]\d)(?= (?:hours|hrs))", _military),
     # A ratio; after a name, it is chapter and verse.
     Rule(r"(?<![\d:]|\p{Lu}\w+\.? )\d++\K:(?=\d++(?!:\d))", " to "),
 )
-
-
-def _military(hour: str, minutes: str) -> str:
-    return f"{two_digits(hour)} {'hundred' if minutes == '00' else two_digits(minutes)}"

@@ -66,3 +66,10 @@ class Dictionary(Lexicon):  # type: ignore[misc]
 def is_listed(word: str) -> bool:
     """Whether the dictionary has a word in exactly this case: "door" and "NATO", but not "nato"."""
     return word in _entries("us_gold") or word in _entries("us_silver") or word in _ADDITIONS
+
+
+def is_word(word: str) -> bool:
+    """Whether it is listed, or is a listed word with an ending."""
+    endings = ("'s", "'ll", "'ve", "'d", "s", "es", "d", "ed", "ing")
+    stems = {word.removesuffix(ending) for ending in endings}
+    return is_listed(word) or any(len(stem) > 2 and is_listed(stem) for stem in stems)

@@ -24,240 +24,167 @@ class Sense:
     def fits(self, before: str, after: str, tag: str) -> bool:
         return bool(
             regex.match(self.tag, tag)
-            and regex.match(rf"(?r)(?:{self.before})", before)
+            and regex.match(self.before, before, regex.REVERSE)
             and regex.match(self.after, after)
         )
 
 
-def _after(words: str, gap: str = "") -> str:
+def _follows(words: str, gap: str = "") -> str:
     """Straight after one of the words, or with only `gap` between."""
     return rf"\b{one_of(words)} {gap}"
 
 
-def _before(words: str, gap: str = "") -> str:
-    return rf"{gap}[ -]{one_of(words)}(?:e?s)?\b"
+def _leads(words: str) -> str:
+    return rf"[ -]{one_of(words)}(?:e?s)?\b"
 
 
 def _near(says: str, words: str, tag: str = "") -> tuple[Sense, Sense]:
-    """With one of the words, or one that starts so, nearby in the sentence."""
-    clue = rf"\b{one_of(words)}"
-    return Sense(says, before=rf"{clue}[^.!?]*", tag=tag), Sense(
-        says, after=rf"[^.!?]*{clue}", tag=tag
-    )
+    """With one of the words, or its plural, nearby in the sentence."""
+    clue = rf"\b{one_of(words)}s?\b"
+    return Sense(says, rf"{clue}[^.!?]*", tag=tag), Sense(says, after=rf"[^.!?]*{clue}", tag=tag)
 
 
 _OWNER = "my your his its our their"
 _ARTICLE = f"a an the {_OWNER}"
+_BE = "am is are was were be been being isn't wasn't aren't weren't"
+_HAVE = "have has had having haven't hasn't hadn't"
 _MODAL = """to will would shall should can could may might must do does did don't doesn't didn't
     won't wouldn't can't cannot couldn't shouldn't mustn't please let's"""
 _ADVERBS = r"(?:(?:not|never|ever|just|already|often|always|also|all|once|even|\w+ly) ){0,2}"
 _SUBJECT = r"(?:(?:i|you|he|she|we|they|it|anyone) )?"
 _ADJECTIVES = r"(?:[\w-]+,? ){0,2}"
-_AS_VERB = Sense("VB", before=_after(_MODAL, _SUBJECT + _ADVERBS))
-_HAVE = "have has had having haven't hasn't hadn't"
-_BE = "is are was were be been being isn't wasn't aren't weren't"
-_HABIT = r"[^.!?;]*\b(?:every|each) (?:day|night|morning|evening|week|year)|[^.!?;]*\b(?:nowadays|these days)"
-_PAST = r"[^.!?;]*\b(?:yesterday|ago|last (?:night|week|month|year)|once|was|were|had|\w+ed)\b"
+_FIRST = r"(?:^|[.!?] |“)"
+_INFINITIVE = _follows(_MODAL, _SUBJECT + _ADVERBS) + rf"|'ll {_ADVERBS}"
+_VERB, _NOUN = Sense("VB", _INFINITIVE), Sense("NN", _follows(_ARTICLE))
 
+_HABIT = r"[^.!?;]*\b(?:(?:every|each) (?:day|night|morning|evening|week|year)|nowadays|these days)"
+_PAST = r"[^.!?;]*\b(?:yesterday|ago|last (?:night|week|month|year)|was|were|had)\b"
 _READ = (
-    Sense(
-        "VBN", before=_after(f"{_HAVE} {_BE}", _SUBJECT + _ADVERBS) + rf"|'ve {_ADVERBS}|\bwell[ -]"
-    ),
-    Sense("VB", before=_after(_MODAL, _SUBJECT + _ADVERBS) + rf"|'ll {_ADVERBS}"),
-    Sense("VBD", before=_after("he she it", _ADVERBS) + r"(?<!\b(?:let|make|made) it )"),
-    Sense("VBD", before=_after("i you we they", _ADVERBS), after=_PAST),
-    Sense("VB", before=_after("i you we they", _ADVERBS), after=_HABIT),
-    Sense("VB", before=_after("i you we they", "(?:always|often|usually|seldom|rarely|still) ")),
-    Sense("VB", before=r"(?:^|[.!?] |“)", after=_before("the this it me on my your that aloud")),
+    Sense("VBN", _follows(f"{_HAVE} {_BE}", _SUBJECT + _ADVERBS) + rf"|'ve {_ADVERBS}|\bwell[ -]"),
+    _VERB,
+    Sense("VBD", _follows("he she", _ADVERBS)),
+    Sense("VBD", _follows("i you we they", _ADVERBS), _PAST),
+    Sense("VB", _follows("i you we they", _ADVERBS), _HABIT),
+    Sense("VB", _follows("i you we they", "(?:always|often|usually|seldom|rarely|still) ")),
+    Sense("VB", _follows("when if whenever as", "you ")),
+    Sense("VB", _FIRST, _leads("the this it me on my your that aloud")),
 )
+
 _METAL = "/lˈɛd/"
+_MADE_OF_LEAD = """pipe piping pencil poisoning paint weight bullet shot ball mine ore oxide foil
+    lined lining coffin soldier roof sheet balloon crystal content exposure solder acid colored
+    coloured"""
 _LEAD = (
-    Sense(
-        _METAL,
-        after=_before("""
-        pipe piping pencil poisoning paint weight bullet shot ball mine ore oxide acetate foil lined
-        lining coffin soldier roof sheet balloon crystal content exposure solder acid colored coloured
-    """),
-        tag="NN|JJ",
-    ),
-    Sense(
-        _METAL,
-        before=_after(
-            "molten melted solid pure white red black sheet pencil contain contains containing"
-        ),
-    ),
-    Sense(
-        _METAL,
-        before=_after("of like as with into from than"),
-        after=r"(?! (?:singer|role|actor|guitar|dog|time)| (?:the|a|to|us|me|him|them)\b)",
-        tag="NN|JJ",
-    ),
-    Sense(_METAL, before=_after("of like as") + "", after=r"[.,;!?]|$"),
+    Sense(_METAL, after=_leads(_MADE_OF_LEAD), tag="NN|JJ"),
+    Sense(_METAL, _follows("molten melted solid pure white red black pencil contain contains")),
+    Sense(_METAL, _follows("of like as with into from than"), r"[.,;!?]|$| (?:and|or|in|on) "),
+    Sense(_METAL, _FIRST, " (?:is|was|melts) "),
+    Sense("NN", _follows(_ARTICLE)),
     *_near(_METAL, "copper zinc iron tin mercury metal gold silver arsenic toxic", tag="NN"),
-    Sense(_METAL, before=r"(?:^|[.!?] )", after=" (?:is|was|melts) "),
 )
-_BEND, _WEAPON = "VB", "NN"
+
+_BEND, _KNOT_OR_WEAPON = "VB", "NN"
+_POLITE = """low deep slight little stiff polite formal courtly sweeping graceful profound curt
+    respectful final parting mock solemn awkward ceremonious gracious courteous elaborate"""
 _BOW = (
-    Sense(
-        _WEAPON, after=_before("tie string legged window", "") + r"| and (?:\w+ )?(?:arrow|quiver)"
-    ),
-    *_near(_WEAPON, "arrow quiver archer violin fiddle cello ribbon"),
-    Sense(
-        _BEND,
-        before=_after("""
-        low deep slight little stiff polite formal courtly sweeping graceful profound respectful
-        curt final parting mock solemn awkward ceremonious gracious courteous elaborate
-    """),
-    ),
-    Sense(
-        _BEND,
-        before=_after(
-            "make makes made making give gave return returned", rf"(?:\w+ )?\w+ {_ADJECTIVES}"
-        ),
-    ),
-    Sense(_BEND, before=_after("take takes took taking with", "a "), after=r"(?! (?:in|on) )"),
-    Sense(_BEND, before=_after("port starboard larboard weather lee ship's boat's")),
+    Sense(_KNOT_OR_WEAPON, after=_leads("tie string legged window")),
+    *_near(_KNOT_OR_WEAPON, "arrow quiver archer violin fiddle cello ribbon hair tied", tag="NN"),
+    Sense(_BEND, _follows(_POLITE)),
+    Sense(_BEND, _follows("make makes made making give gave returned", rf"\w+ {_ADJECTIVES}")),
+    Sense(_BEND, _follows("take takes took taking with", "a "), r"(?! (?:in|on) )"),
+    Sense(_BEND, _follows("port starboard larboard weather lee ship's boat's")),
     Sense(_BEND, after=r" (?:to|down|before)\b| of (?:the|his|her) head"),
-    *_near(_BEND, "ship boat stern deck vessel sail canoe oar harpoon whale mast anchor curts"),
-    _AS_VERB,
+    *_near(_BEND, "ship boat stern deck vessel sail canoe oar wave whale mast anchor curtsy"),
+    _VERB,
 )
+
 _DROP, _RIP = "NN", "VB"
+_CLOTH = """fabric cloth dress shirt coat sleeve page paper sail curtain trousers jeans skirt jacket
+    canvas tent muscle ligament map net screen seam stocking lining"""
 _TEAR = (
-    Sense(_RIP, before=r"\bwear and "),
-    Sense(
-        _RIP,
-        after=r" in (?:\w+ ){1,2}"
-        + one_of("""
-        fabric cloth dress shirt coat sleeve page paper sail curtain trousers jeans skirt jacket
-        canvas tent muscle ligament map net screen seam stocking lining
-    """),
-    ),
-    Sense(
-        _DROP,
-        after=_before(
-            "gas duct drop stained streaked filled ran rolled fell trickled slid welled streamed came"
-        ),
-    ),
-    Sense(_DROP, before=_after(f"{_ARTICLE} of in into with single shed bitter")),
-    Sense(_RIP, after=_before("apart down off open up it them him")),
-    _AS_VERB,
+    Sense(_RIP, r"\bwear and "),
+    Sense(_RIP, after=rf" in (?:\w+ ){{1,2}}{one_of(_CLOTH)}"),
+    Sense(_DROP, after=_leads("gas duct drop stained streaked filled ran rolled fell welled came")),
+    Sense(_DROP, _follows(f"{_ARTICLE} of in into with single shed bitter")),
+    Sense(_DROP, _follows("moved reduced close bored near brought", r"(?:\w+ )?to ")),
+    Sense(_RIP, after=_leads("apart off open up it them him")),
+    _VERB,
 )
+
 _QUARREL = "/ɹˈW/"
-_ROW_QUARREL = (
-    {
-        "before": _after("""
-        terrible awful blazing furious almighty dreadful fearful frightful flaming tremendous
-        unholy infernal family heated bitter
-    """),
-        "after": "(?! of)",
-    },
-    {
-        "before": _after(
-            "had have having has kick kicked kicking make made making cause caused",
-            rf"(?:up )?(?:such )?(?:an?|another) {_ADJECTIVES}",
-        ),
-        "after": "(?! of| on the| across)",
-    },
-    {"after": r" (?:about|over|erupted|broke out)\b", "tag": "NN"},
+_NOISY = """terrible awful blazing furious almighty dreadful fearful frightful flaming tremendous
+    unholy infernal family heated bitter"""
+_STARTING = "had have having has kick kicked kicking make made making cause caused"
+_ROW = (
+    Sense(_QUARREL, _follows(_NOISY), "(?! of)"),
+    Sense(_QUARREL, _follows(_STARTING, rf"(?:up )?(?:such )?an? {_ADJECTIVES}"), "(?! of| on )"),
+    Sense(_QUARREL, after=r" (?:about|over|erupted|broke out)\b", tag="NN"),
 )
-_COIL, _AIR = "VB", "NN"
+
 _WIND = (
-    Sense(_AIR, before=_after(f"{_ARTICLE} of north south east west")),
-    Sense(
-        _COIL, after=_before("up down its their his her") + r"| (?:the|a|my|your) (?:clock|watch)"
-    ),
-    Sense(_COIL, before=_after("road path river trail stream lane track staircase roads paths")),
-    _AS_VERB,
+    Sense("NN", _follows(f"{_ARTICLE} of north south east west")),
+    Sense("VB", after=_leads("up down its their") + r"| (?:the|a|my|your) (?:clock|watch)"),
+    Sense("VB", _follows("road path river trail stream lane track staircase roads paths")),
+    _VERB,
 )
 _WOUND = (
-    Sense("NN", before=_after(f"{_ARTICLE} flesh bullet gunshot mortal open")),
-    Sense("NN", before=_AS_VERB.before),  # "to wound" has the noun's sound
-    Sense("VBD", after=_before("up down round around about through its their along tight tightly")),
+    Sense("NN", _follows(f"{_ARTICLE} flesh bullet gunshot mortal open")),
+    Sense("NN", _INFINITIVE),  # "to wound" has the noun's sound
+    Sense("VBD", after=_leads("up down round around about through its their along tightly")),
+)
+_LIVE = (
+    Sense("JJ", _follows(f"{_ARTICLE} real went broadcast performed streamed")),
+    Sense("VB", _follows("i you we they who long", _ADVERBS)),
+    _VERB,
+    Sense("JJ", after=_leads("music wire ammunition bait broadcast audience show coal animal")),
+)
+_TINY = """detail particle amount quantity quantities trace examination description inspection
+    account speck difference organism creature fraction observation"""
+_MINUTE = (
+    Sense("NN", r"\b(?:last|one|two|three|four|five|ten|fifteen|twenty|thirty|forty)[ -]"),
+    Sense("NN", after=_leads("hand later ago")),
+    Sense("JJ", after=_leads(_TINY)),
+    Sense("JJ", _follows("most more so too")),
+)
+_CLOSE = (
+    Sense("VB", after=_leads("the your my his her its their"), tag="(?!IN|RB)"),
+    Sense("JJ", _follows("so too very as quite how"), tag="(?!VB)"),
+    Sense("JJ", after=_leads("to by behind beside together enough friend call"), tag="NN"),
 )
 
 # Each word's senses are tried in order; where none fits, the tagger's choice stands.
 _SENSES: dict[str, tuple[Sense, ...]] = {
-    "read reread": _READ,
-    "lead": _LEAD,
+    "aged": (Sense("/ˈAʤɪd/", _follows(f"{_ARTICLE} her")),),
+    "bass": (*_near("NN", "fish caught catch lake river striped trout sea bait"), Sense("JJ")),
+    "blessed": (
+        Sense("/blˈɛsɪd/", _follows(_ARTICLE)),
+        Sense("/blˈɛsɪd/", _FIRST, " (?:are|is|be) "),
+    ),
     "bow bows": _BOW,
     "bowed": (Sense("/bˈWd/", after="(?! (?:legs|instrument|string))"),),
+    "close": _CLOSE,
+    "content": (
+        Sense("JJ", _follows(f"{_BE} heart's quite", _ADVERBS)),
+        Sense("JJ", after=_leads("with myself himself herself themselves")),
+    ),
+    "desert": (_NOUN, Sense("VB", _INFINITIVE, _leads(f"me us him her them you the {_OWNER}"))),
+    "deserts": (Sense("VB", _follows("just")),),
+    "dove": (_NOUN, Sense("VBD", after=_leads("into in for under off down"))),
+    "lead": _LEAD,
+    "learned": (Sense("JJ", _follows(f"{_ARTICLE} most very")),),
+    "live": _LIVE,
+    "lives": (
+        Sense("NNS", _follows(f"the {_OWNER} of many nine two save saved own whose")),
+        Sense("VBZ", _follows("he she it who one", _ADVERBS)),
+    ),
+    "minute": _MINUTE,
+    "read reread": _READ,
+    "row": _ROW,
+    "sow": (_NOUN, _VERB),
     "tear tears": _TEAR,
+    "used": (Sense("VBD", _follows("get got gets getting grew grown became", _ADVERBS)),),
     "wind winds": _WIND,
     "wound": _WOUND,
-    "row": tuple(Sense(_QUARREL, **where) for where in _ROW_QUARREL),
-    "live": (
-        Sense("JJ", before=_after(f"{_ARTICLE} real went broadcast performed streamed")),
-        Sense(
-            "JJ",
-            after=_before(
-                "music wire ammunition bait broadcast audience show coal performance animal"
-            ),
-        ),
-        Sense("VB", before=_after("i you we they who long", _ADVERBS)),
-        _AS_VERB,
-    ),
-    "lives": (
-        Sense("NNS", before=_after(f"the {_OWNER} of many nine two save saved own whose")),
-        Sense("VBZ", before=_after("he she it who one", _ADVERBS)),
-    ),
-    "close": (
-        Sense("JJ", before=_after("so too very as quite how"), tag="(?!VB)"),
-        Sense(
-            "JJ",
-            after=_before("to by behind beside together enough friend call") + "| at hand",
-            tag="NN",
-        ),
-        Sense("VB", after=_before("the your my his her its their it"), tag="(?!IN)"),
-    ),
-    "minute": (
-        Sense(
-            "JJ",
-            before=_after("most more so very"),
-            after="(?! )| (?!of|he|she|i|you|the|they|we|when)",
-            tag="JJ",
-        ),
-        Sense(
-            "JJ",
-            before=r"(?<!\b(?:last|one|two|three|five|ten|twenty|thirty|this|that)[ -])",
-            after=_before("""
-            detail particle amount quantity quantities trace examination description inspection
-            account speck difference organism creature fraction observation attention
-        """),
-        ),
-        Sense("NN", after=_before("hand later ago")),
-        Sense(
-            "NN", before=r"\b(?:last|one|two|three|four|five|ten|fifteen|twenty|thirty|forty)[ -]"
-        ),
-    ),
-    "bass": (
-        *_near("NN", "fish caught catch lake river striped trout sea grilled bait"),
-        Sense("JJ"),  # the voice and the instrument
-    ),
-    "dove": (
-        Sense("NN", before=_after(f"{_ARTICLE} white turtle")),
-        Sense("VBD", after=_before("into in for under off down")),
-    ),
-    "sow": (Sense("NN", before=_after(f"{_ARTICLE} old")), _AS_VERB),
-    "desert": (
-        Sense("NN", before=_after(_ARTICLE)),
-        Sense(
-            "VB",
-            after=_before("me us him them you your his her my their the"),
-            before=_AS_VERB.before,
-        ),
-    ),
-    "deserts": (Sense("VB", before=_after("just")),),
-    "content": (
-        Sense("JJ", before=_after(f"{_BE} am heart's quite", _ADVERBS)),
-        Sense("JJ", after=_before("with to")),
-    ),
-    "aged": (Sense("/ˈAʤɪd/", before=_after(f"{_ARTICLE} her")),),
-    "blessed": (
-        Sense("/blˈɛsɪd/", before=_after(_ARTICLE)),
-        Sense("/blˈɛsɪd/", before="^|[.!?] |“", after=" (?:are|is|be) "),
-    ),
-    "learned": (Sense("JJ", before=_after(f"{_ARTICLE} most very")),),
-    "used": (Sense("VBD", before=rf"(?<!\b{one_of(_BE)} {_ADVERBS})", after=" to "),),
 }
 _BY_WORD = {word: senses for words, senses in _SENSES.items() for word in words.split()}
 

@@ -105,6 +105,7 @@ PLAIN_NUMBERS: Rules = (
         _year_or_count,
     ),
     Rule(r"\b00[1-9]\b", lambda m: f"double oh {cardinal(m[0][-1])}"),
+    Rule(r"(?<=\b[A-Z]\.?[A-Z] )\d{5}\b", lambda m: digit_by_digit(m[0])),  # a postal code
     Rule(r"(?<=\d):(?=\d)", " "),
     Rule(NUMBER, lambda m: cardinal(m[0])),
     Rule(r"\.?(\d+)", lambda m: " " + cardinal(m[1])),  # after a dot that was no decimal point

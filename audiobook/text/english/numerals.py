@@ -2,52 +2,51 @@
 
 import regex
 
-from audiobook.text.english.context import DETERMINER, DOT_BEFORE_NAME, SENTENCE_START
+from audiobook.text.english.context import DETERMINER, OPENER, SENTENCE_START
 from audiobook.text.english.dictionary import is_listed
 from audiobook.text.english.numbers import cardinal, ordinal, year
 from audiobook.text.figures import ROMAN, roman_value
-from audiobook.text.rewriting import Match, Rule, Rules, one_of
+from audiobook.text.rewriting import Match, Rule, Rules, Where, one_of
 
-# Divisions that run to fifty and beyond, so that even L and C are numbers after them.
-_LONG_SERIES = one_of("chapter canto psalm sonnet")
 _LABEL = one_of("""
-    act adventure amendment annex appendix article book canto category chapter class division
-    episode essay fable figure fit grade group interlude lecture lesson letter level mark number
-    ode page paragraph part period phase plate psalm round rule satire scene schedule season
-    section series sermon session sonnet stage stanza stave step story table tale tier title tome
-    type unit verse volume war
+    act adventure amendment annex apollo appendix article book canto category chapter class
+    division episode essay fable figure fit gemini grade group interlude lecture lesson letter
+    level number ode page paragraph part period phase plate psalm round rule satire saturn scene
+    schedule season section series sermon session sonnet stage stanza stave step story table tale
+    tier title tome type unit vatican verse volume
 """)
-_CRAFT_OR_EVENT = one_of("Apollo Gemini Saturn Titan Vatican Olympiad Pioneer Voyager")
+# These run to fifty and beyond, so that even L and C are numbers after them.
+_LONG_SERIES = ("chapter", "canto", "psalm", "sonnet")
 _RULER = one_of("""
     Abbas Adrian Ahmed Albert Alexander Alexius Alfonso Amenhotep Antiochus Artaxerxes Augustus
     Baldwin Basil Benedict Boniface Carlos Casimir Catherine Charles Christian Clement Cleopatra
     Conrad Constantine Cyrus Darius David Edmund Edward Elizabeth Emmanuel Felipe Ferdinand Francis
     François Frederick Friedrich George Gregory Gustav Gustavus Harald Harold Henri Henry Innocent
-    Isabella Ivan James John Joseph Julius Justinian Leo Leopold Louis Ludwig Malcolm Manuel Mary
+    Isabella Ivan James John Joseph Julius Justinian Leo Leopold Louis Ludwig Manuel Mary
     Maximilian Mehmed Michael Murad Napoleon Napoléon Nicholas Otto Paul Pedro Peter Philip Pius
     Ptolemy Rameses Ramesses Ramses Richard Robert Rudolf Selim Seti Sixtus Stephen Suleiman
     Theodosius Thutmose Umberto Urban Vladimir Wilhelm William Xerxes
 """)
 _SOVEREIGN = one_of("King Queen Emperor Empress Pope Tsar Czar Kaiser Sultan Pharaoh Shah Duke")
-# "Charles I" is a king only where his name cannot be the object of "I" ("It was Charles I meant").
-_SUBJECT_PLACE = (
-    rf"{SENTENCE_START}|(?<=, |\w (?:of|under|by|against) |"
-    rf"\b(?i:{one_of('when after before until while because since although if that under')}) )"
-)
-_FIRST_PERSON = (
-    r"'(?!s\b)| "
-    + one_of("""
-    am have do don't know think say tell mean want need love hope beg pray believe suppose wish feel
-    can can't cannot shall will won't must see swear promise
-""")
-    + r"\b"
-)
-_NOT_AFTER_PRONOUN = r"'s\b|[.;:)]|,? (?:of|and|or|in|is|has|to|at|who|himself|herself|\()|$|, "
 
-_SMALL = r"(?=[IVX]+\b)" + ROMAN
-_ANY_CASE = rf"(?:{ROMAN}|(?=[ivxl]+\b|[ivxlc]{{4}}){ROMAN.lower()})"
-_LOOSE_DOT = r"(?:\.(?= ?[\p{Ll}\d,;:]|'s))?"  # older books write "Henry VIII. was"
-_LINK = r"(?:\.?(?:, | and |, and | or | to | through |[-–]| — ))"
+_FIRST_PERSON_VERB = one_of("""
+    am have do don't know think say tell mean want need love hope beg pray believe suppose wish
+    feel can can't cannot shall will won't must see swear promise
+""")
+_AFTER_PRONOUN = rf"'(?!s\b)|…| —| (?i:{_FIRST_PERSON_VERB})\b"
+_NEVER_AFTER_PRONOUN = r"$|'s\b|[.,;:)–]| \(| (?:of|and|or|in|is|has|to|at|who|himself|herself)\b"
+# Where "Charles I" starts a clause, so that it cannot be "(It was) Charles I (meant)".
+_CONJUNCTION = one_of("when after before until while because since although if that under")
+_CLAUSE_START = rf"(?:{SENTENCE_START}|(?<=[,\d] |\w (?:of|by|against) |\b(?i:{_CONJUNCTION}) ))"
+
+_CAPITALISED = r"\p{Lu}\p{Ll}+"
+_EITHER_CASE = rf"(?:{ROMAN}|(?=[ivxl]+\b|[ivxlc]{{4}}){ROMAN.lower()})"
+_LIST_LINK = r"\.?(?:, | and |, and | or | to | through |[-–])"
+
+
+def _numeral(shape: str = "") -> str:
+    """A numeral that starts as `shape` does. Older books give it a dot: "Henry VIII. was"."""
+    return rf"\b(?={shape})(?P<numeral>{_EITHER_CASE})\b(?:\.(?= ?[\p{{Ll}}\d,;:]|'s))?"
 
 
 def _count(match: Match) -> str:
@@ -60,82 +59,74 @@ def _regnal(match: Match) -> str:
 
 
 def _after_label(match: Match) -> str | None:
-    """A single letter after a label may be just a letter ("Plan C") or a word ("the part I")."""
+    """One letter after a label may be a letter ("Appendix C") or a word ("the part I liked")."""
     numeral, label = match["numeral"], match["label"]
-    following = match.string[match.end() : match.end() + 20]
-    if len(numeral) > 1:
-        return _count(match)
-    if numeral in "LCDMl":
-        return _count(match) if regex.match(rf"(?i){_LONG_SERIES}", label) else None
-    if label.lower() == "war":
-        return _count(match) if match["world"] else None
-    if numeral != "I":
-        return None if match["determiner"] and label == "letter" else _count(match)
-    if regex.match(_FIRST_PERSON, following.lower()):
-        return None
-    stands_alone = regex.match(rf"{_NOT_AFTER_PRONOUN}|[-–]", following)
-    if label.islower():
-        return _count(match) if stands_alone and not match["determiner"] else None
-    return _count(match) if stands_alone or not match["determiner"] else None
+    if numeral in ("L", "C", "D", "M", "l"):
+        is_number = label.lower() in _LONG_SERIES
+    elif numeral in ("V", "X", "v", "x", "i"):
+        is_number = not (match["determiner"] and label == "letter")
+    elif numeral == "I":
+        follows = regex.compile(f"(?P<pronoun>{_AFTER_PRONOUN})|{_NEVER_AFTER_PRONOUN}")
+        sign = follows.match(match.string, match.end("numeral"))
+        clues = [bool(sign), not match["determiner"], not label.islower()]
+        is_number = sum(clues) >= 2 and not (sign and sign["pronoun"] not in (None, " —"))
+    else:
+        is_number = True
+    return _count(match) if is_number else None
 
 
 def _after_name(match: Match) -> str | None:
-    """A ruler or an heir is "the second"; a film or a ship, named by a common word, is "two"."""
+    """A ruler or an heir is "the second". A film or a ship, named by a common word, is not."""
     return None if is_listed(match["name"].lower()) and not match["forename"] else _regnal(match)
 
 
-NUMERALS: Rules = (
-    Rule(r"\bWW ?(II?|[12])\b", lambda m: f"World War {'one' if m[1] in 'I1' else 'two'}"),
+_COUNTED: Rules = (
     # A heading that is a numeral, or starts with one.
-    Rule(rf"^[ —(]*\K(?!(?:MIX|[DM]I?)\b)(?P<numeral>{_ANY_CASE})(?=[.) —]*$)", _count),
+    Rule(rf"^[ —(]*\K(?!(?:MIX|[DM]I?)\b){_numeral()}(?=[.) —]*$)", _count),
+    Rule(rf"^(?![CDML]\b){_numeral()}(?=[:)]|\. (?!\p{{Lu}}\.)| — [^I\p{{Ll}}])", _count),
+    Rule(rf"(?<=\b[Ww]orld [Ww]ar |WORLD WAR ){_numeral('I')}", _count),
+    # The later ones of "Acts I, II and III", while the first still shows that they are a list.
     Rule(
-        rf"^(?![CDM]\b|L\.)(?P<numeral>{ROMAN})(?=[:)]|\. (?!\p{{Lu}}\.)| — [^I\p{{Ll}}])", _count
-    ),
-    # Backwards along a list, "Acts I, II and III", while its label is still followed by a numeral.
-    Rule(
-        rf"\b(?P<numeral>{_ANY_CASE})\b(?<=\b(?i:{_LABEL}s) (?:{_ANY_CASE}{_LINK}){{1,9}}\w+)"
-        rf"(?!{_FIRST_PERSON}){_LOOSE_DOT}",
+        rf"{_numeral()}(?<=\b(?i:{_LABEL}s) (?:{_EITHER_CASE}{_LIST_LINK}){{1,9}}[\w.]+)"
+        rf"(?!{_AFTER_PRONOUN})",
         _count,
     ),
-    Rule(rf"\b(?i:{_LABEL})s? {_ANY_CASE}\K[-–](?=\w)", " to "),
+    Rule(rf"[-–](?<=\b(?i:{_LABEL})s {_EITHER_CASE}.)", " to "),
     Rule(
-        rf"\b(?P<determiner>(?i:{DETERMINER}) )?(?P<world>(?i:world) )?"
-        rf"(?P<label>(?i:{_LABEL}s?)|{_CRAFT_OR_EVENT}) \K(?P<numeral>{_ANY_CASE})\b"
-        rf"(?!\.\p{{Lu}}\.|(?<=\b[^I])-\p{{L}}){_LOOSE_DOT}",
+        rf"{_numeral()}(?!\.\p{{Lu}}\.|-\p{{Ll}})"
+        rf"(?<=\b(?P<determiner>(?i:{DETERMINER}) )?(?P<label>(?i:{_LABEL}s?)) [\w.]+)",
         _after_label,
     ),
+)
+
+_REGNAL: Rules = (
     Rule(
-        rf"\b{_SOVEREIGN}(?: \p{{Lu}}\w+){{1,2}} \K(?P<numeral>I)\b(?!{_FIRST_PERSON}){_LOOSE_DOT}",
+        rf"{_numeral('I[^IVX]')}(?!{_AFTER_PRONOUN})"
+        rf"(?<=(?:\b{_SOVEREIGN}(?: {_CAPITALISED}){{1,2}}|{_CLAUSE_START}{_RULER}) I\.?)",
+        _regnal,
+    ),
+    # Not the initial in "John V. Smith".
+    Rule(
+        rf"{_numeral(f'I(?:{_NEVER_AFTER_PRONOUN})|I[IVX]|[VX]')}"
+        rf"(?<=\b(?=[A-Z])(?i:{_RULER}) [\w.]+)(?!(?<= .)\. (?!{OPENER}\b)\p{{Lu}})",
         _regnal,
     ),
     Rule(
-        rf"(?:{_SUBJECT_PLACE}){_RULER} \K(?P<numeral>I)\b(?!{_FIRST_PERSON}| —|…){_LOOSE_DOT}",
-        _regnal,
-    ),
-    Rule(
-        rf"\b(?i:{_RULER}) \K(?P<numeral>I)(?={_NOT_AFTER_PRONOUN})(?<!\p{{Ll}}{{3}}\b(?<!\p{{Lu}}\w*) I)"
-        rf"(?!\. (?!{'The'}|He|She)\p{{Lu}}\w+[,.]){_LOOSE_DOT}",
-        _regnal,
-    ),
-    Rule(
-        rf"\b(?=\p{{Lu}})(?i:{_RULER}) \K(?!I\b)(?P<numeral>{_SMALL})\b"
-        rf"(?:(?<=\w\w)|(?=\.?$|[^.]|\. ?[^\p{{Lu}} ])|(?!{DOT_BEFORE_NAME}(?<=\.))){_LOOSE_DOT}",
-        _regnal,
-    ),
-    Rule(
-        rf"\b(?P<forename>(?:{_SOVEREIGN}|{_RULER}|\p{{Lu}}\.) )?(?P<name>\p{{Lu}}\p{{Ll}}+),? "
-        rf"\K(?=\w\w)(?P<numeral>{_SMALL})\b{_LOOSE_DOT}",
+        rf"{_numeral('[IVX]{2}')}"
+        rf"(?<=\b(?P<forename>(?:{_SOVEREIGN}|{_RULER}|[A-Z]\.) )?(?P<name>{_CAPITALISED}) [\w.]+)",
         _after_name,
     ),
-    Rule(rf"\b(?P<numeral>{_SMALL})(?:th|nd|rd)\b", lambda m: ordinal(roman_value(m["numeral"]))),
-    Rule(
-        r"(?<=\b(?:an|the|his|her|my|your) )IV\b|\bIV(?= (?:drip|line|bag|fluid|drug|tube))", "I.V"
-    ),
-    Rule(
-        rf"\b(?=[IVX]{{2}}|[MDCLXVI]{{4}}|L[VX]|XL[IV])(?P<numeral>{ROMAN})\b{_LOOSE_DOT}", _count
-    ),
-    Rule(
-        rf"\b(?=ii|i[vx]\b|vii|x[xv]|xi[ivx]|(?<=\()[iv]+\))(?P<numeral>{_ANY_CASE})\b{_LOOSE_DOT}",
-        _count,
-    ),
+)
+
+_UNLABELLED: Rules = (
+    Rule(r"\bIV\b(?:(?<=\b(?:an|the|his|her|my|your) IV)|(?= (?:drip|line|bag|fluid)))", "I.V"),
+    Rule(_numeral("[IVX]{2}|[MDCLXVI]{4}|L[VX]|XL[IV]"), _count),
+    Rule(_numeral(r"ii|i[vx]|vii|x[xv]|xi[ivx]|(?<=\()[iv]+\)"), _count),
+)
+
+NUMERALS: Rules = (
+    Rule(r"\bWW ?(?:I|1)\b", "World War one"),
+    Rule(r"\bWW ?(?:II|2)\b", "World War two"),
+    Rule(rf"\b(?=[IVX])({ROMAN})(?:th|nd|rd)\b", lambda m: ordinal(roman_value(m[1]))),
+    Where(rf"\b{_EITHER_CASE}\b", (*_COUNTED, *_REGNAL, *_UNLABELLED)),
 )

@@ -7,6 +7,7 @@ from typing import Any
 import spacy
 from misaki.en import G2P, PUNCT_TAGS
 from misaki.token import MToken
+from spacy.language import Language
 
 from audiobook.text.english.dictionary import Dictionary
 from audiobook.text.english.heteronyms import sense_of
@@ -21,7 +22,7 @@ _UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
 
 
 @cache
-def _tagger() -> spacy.Language:
+def _tagger() -> Language:
     return spacy.load(tagger_folder(), exclude=_UNUSED_PARTS)
 
 

@@ -2,7 +2,9 @@
 
 import unicodedata
 
-from audiobook.text.english.context import DOT
+import regex
+
+from audiobook.text.english.context import DOT, ENDS
 from audiobook.text.english.numbers import NUMBER, WHOLE, cardinal, ordinal, plural
 from audiobook.text.rewriting import Match, Rule, Rules, one_of, table
 from audiobook.text.typography import SUPERSCRIPTS
@@ -30,29 +32,30 @@ _UNITS = table("""
 """)
 _POWERS = table("² sq = square, ³ cu = cubic")
 _COMPASS = table("N = north, S = south, E = east, W = west")
-_FRACTION_NAMES = {2: "half", 4: "quarter"}
+_FRACTION_NAMES = table("2 = half, 4 = quarter")
 _USUAL_DENOMINATORS = {*range(2, 11), 12, 16, 20, 32, 64, 100, 1000}
 
 _SIGN = one_of(_CURRENCIES)
 _SCALE = rf"(?:(?: (?=\w{{4}})|(?=\w))(?P<scale>{one_of(_SCALES)})\b)?"
 # "A $5 bill" and "a 10 km run" take the singular.
-_ADJECTIVE = r"(?P<adjective>(?<=\b[Aa]n? ))?"
+_ADJECTIVE = r"(?<=(?P<adjective>\b[Aa]n? )?)"
+_INITIAL = r"(?<= )\p{Lu}(?:\. ?\p{Lu}|-\p{L})"  # "In 1900 W. Smith", "2 V-shaped"
 _AMOUNT = rf"(?:(?:{WHOLE} )?\d++⁄\d++|{NUMBER})"
 
 
 def _counted(figure: str, unit: str, singular: object = False) -> str:
-    """A figure with its unit, whose first word takes the plural: "miles per hour"."""
-    noun, _, rest = ("", "", unit) if unit == "kilowatt hour" else unit.partition(" ")
+    """A figure with its unit: "two miles per hour", "half an inch"."""
     if singular or figure == "1":
         return f"{_amount(figure)} {unit}"
     if "⁄" in figure and " " not in figure:
-        article = "an" if unit.startswith(("i", "o", "hour")) else "a"
-        return (
-            f"half {article} {unit}"
-            if figure == "1⁄2"
-            else f"{_amount(figure)} of {article} {unit}"
-        )
-    return f"{_amount(figure)} {plural(noun or rest)} {rest if noun else ''}".rstrip()
+        part = "half" if figure == "1⁄2" else f"{_amount(figure)} of"
+        return f"{part} {_with_article(unit)}"
+    several = regex.sub(r"\w+(?= per | \p{Lu}|$)", lambda m: plural(m[0]), unit, count=1)
+    return f"{_amount(figure)} {several}"
+
+
+def _with_article(noun: str) -> str:
+    return f"an {noun}" if noun.startswith(("eight", "inch", "ounce", "hour")) else f"a {noun}"
 
 
 def _amount(figure: str) -> str:
@@ -61,13 +64,11 @@ def _amount(figure: str) -> str:
         return cardinal(figure)
     whole, _, fraction = figure.rpartition(" ")
     above, below = fraction.split("⁄")
-    part = _FRACTION_NAMES.get(len(below) == 1 and int(below)) or ordinal(below).removeprefix(
-        "one "
-    )
+    part = _FRACTION_NAMES.get(below) or ordinal(below).removeprefix("one ")
     if above != "1":
         words = f"{cardinal(above)} {plural(part)}"
     else:
-        words = f"{'one' if not whole else 'an' if part[0] == 'e' else 'a'} {part}"
+        words = _with_article(part) if whole else f"one {part}"
     return f"{cardinal(whole)} and {words}" if whole else words
 
 
@@ -173,17 +174,15 @@ MEASURES: Rules = (
         rf"(?= ?[NSEW]\b))(?: ?(?P<point>[NSEW])\b{DOT})?",
         _angle,
     ),
-    Rule(
-        rf"\b(\d\d?)′ ?({_AMOUNT})″?",
-        lambda m: f"{cardinal(m[1])} foot {_amount(m[2])}",
-    ),
+    Rule(rf"\b(\d\d?)′ ?({_AMOUNT})″?", lambda m: f"{cardinal(m[1])} foot {_amount(m[2])}"),
     Rule(r"(?<=\d ?[°º]) (?=[CF]\b)", ""),
     Rule(r"(?<=\d ?[°º] )Fahr\b" + DOT, "Fahrenheit"),
-    Rule(rf"(?<=\d) ?(?:ins?\.(?!{'$'}| \p{{Lu}}|”)|(?<=ft\.? \d+ ?)ins?\b|in\b(?<=\din))", "″"),
+    # "In" is a unit only with a dot in mid-sentence, after feet, or joined to its figure.
+    Rule(rf"(?<=\d)(?: ?ins?\.(?!{ENDS})|(?<=ft\.? \d+) ins?\b|in\b)", "″"),
     Rule(
-        rf"{_ADJECTIVE}(?<![\w⁄])(?P<figure>{_AMOUNT})(?:(?P<hyphen>-)| )?"
-        rf"(?:(?P<power>sq|cu)\.? ?)?(?P<unit>{one_of(_UNITS)})(?P<exponent>[²³])?"
-        rf"(?![\p{{L}}\d']|-\p{{L}}(?<=\p{{Lu}}-.)|(?<= \p{{Lu}})\.(?! {'$'}) ?\p{{Lu}}){DOT}",
+        rf"{_ADJECTIVE}(?<![\w⁄]|\d,)(?P<figure>{_AMOUNT})(?:(?P<hyphen>-)| )?"
+        rf"(?:(?P<power>sq|cu)\.? ?)?(?!{_INITIAL})(?P<unit>{one_of(_UNITS)})(?P<exponent>[²³])?"
+        rf"(?![\w']){DOT}",
         _measure,
     ),
     Rule(rf"(?<![\w.])({NUMBER})(k|bn)\b", lambda m: f"{cardinal(m[1])} {_SCALES[m[2]]}"),

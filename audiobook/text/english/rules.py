@@ -1,6 +1,7 @@
 """The order in which English is spelt out: the more particular a pattern, the earlier."""
 
 from audiobook.text.english.abbreviations import ABBREVIATIONS, INITIALS
+from audiobook.text.english.capitals import CAPITALS
 from audiobook.text.english.dates import DATES, TIMES
 from audiobook.text.english.numbers import BRITISH_AND, GROUPS_AND_RANGES, PLAIN_NUMBERS
 from audiobook.text.english.numerals import NUMERALS
@@ -20,9 +21,10 @@ def english_rules(british: bool) -> Rules:
         Where(_FIGURE, PRIMES),
         *PUNCTUATION,
         *ABBREVIATIONS,
-        Where(r"\b(?:[IVXLCDM]+|[ivxlc]+)(?:th|nd|rd)?\b|WW", NUMERALS),
+        *NUMERALS,
         Where(_FIGURE, _QUANTITIES),
         *INITIALS,
+        *CAPITALS,
         *SPELLINGS,
         Where(_FIGURE, PLAIN_NUMBERS),
         *SYMBOLS,
