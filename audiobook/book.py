@@ -1,7 +1,16 @@
 """A book as it will be narrated, with everything that was left out of it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from enum import StrEnum
+
+CJK = "\u2e80-\u2fff\u3001-\u9fff\uf900-\ufaff\uff00-\uffef"  # as a regular expression's ranges
+_CJK_TEXT = re.compile(f"[{CJK}]+")
+
+
+def count_words(text: str) -> int:
+    """Chinese and Japanese put no spaces between words, so two of their characters count as one."""
+    return len(text.split()) + sum(map(len, _CJK_TEXT.findall(text))) // 2
 
 
 class BlockKind(StrEnum):
@@ -23,12 +32,25 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
+class Origin:
+    """Where a block's text comes from, from `start` up to the next origin's.
+
+    White space aside, it follows the document's text nodes character by character.
+    """
+
+    start: int
+    document: str  # its name in the archive
+    offset: int  # into the document's text nodes, joined
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
     """Printed text, its white space collapsed. A verse is a stanza with one newline a line."""
 
     kind: BlockKind
     text: str
     spans: tuple[Span, ...] = ()
+    origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -43,7 +65,7 @@ class Chapter:
 
     @property
     def word_count(self) -> int:
-        return len(self.text.split())
+        return count_words(self.text)
 
 
 @dataclass(frozen=True)

@@ -1,40 +1,85 @@
 """Reads an EPUB, plain text or Markdown file into a Book."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
-from audiobook.book import Block, BlockKind, Book, Chapter, Cover, Metadata, Notes
+from audiobook.book import Book, Chapter, Notes
+from audiobook.epub.chapters import divide
+from audiobook.epub.gutenberg import leave_out_gutenberg
+from audiobook.epub.language import detect_language, home_languages, standard_tag
+from audiobook.epub.listings import leave_out_listings
+from audiobook.epub.matter import doubt_markup, leave_out_matter
+from audiobook.epub.narration import Narration
+from audiobook.epub.notes import find_notes
+from audiobook.epub.outline import Mark, complete_outline, marks_from_contents
+from audiobook.epub.passages import Manuscript, narrated_words
+from audiobook.epub.plain import read_markdown, read_plain_text
+from audiobook.epub.publication import read_epub
 from audiobook.errors import BookError
 
-BOOK_SUFFIXES = (".epub", ".txt", ".md", ".markdown")
+__all__ = ["BOOK_SUFFIXES", "read_book"]
+
+_READERS = {
+    ".epub": read_epub,
+    ".txt": read_plain_text,
+    ".md": read_markdown,
+    ".markdown": read_markdown,
+}
+BOOK_SUFFIXES = tuple(_READERS)
 
 
 def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int] = ()) -> Book:
-    """Read a book, a chapter for each file of its spine."""
-    from ebooklib import epub
-    from lxml import html
+    """Read a book as it will be narrated. `include` puts back the skipped pieces so numbered.
 
-    try:
-        source = epub.read_epub(path)
-    except (OSError, KeyError, epub.EpubException) as error:
-        raise BookError(f"{path} cannot be read as an EPUB. Check the file.") from error
-    chapters: list[Chapter] = []
-    for name, _ in source.spine:
-        page = html.fromstring(
-            source.get_item_with_id(name).content, parser=html.HTMLParser(encoding="utf-8")
-        )
-        blocks = tuple(
-            Block(BlockKind.PARAGRAPH if element.tag == "p" else BlockKind.HEADING, text)
-            for element in page.iter("p", "h1", "h2", "h3")
-            if (text := " ".join(element.text_content().split()))
-        )
-        if blocks:
-            chapters.append(Chapter(len(chapters) + 1, blocks[0].text[:80], blocks))
-    covers = [item for item in source.items if isinstance(item, epub.EpubCover)]
-    metadata = Metadata(
-        source.title,
-        tuple(name for name, _ in source.get_metadata("DC", "creator")),
-        source.get_metadata("DC", "language")[0][0],
-        cover=Cover(covers[0].content, covers[0].media_type) if covers else None,
+    Raises BookError for a file that cannot be narrated, and UsageError for an unknown number.
+    """
+    manuscript = _open(path)
+    passages = manuscript.passages
+    outline = _sort_out(manuscript)
+    language = standard_tag(manuscript.metadata.language) or detect_language(passages)
+    metadata = replace(manuscript.metadata, language=language)
+    narration = Narration(passages, notes, include)
+    _require_text(path, manuscript)
+    languages = home_languages(passages, language)
+    chapters = tuple(
+        Chapter(number, section.title, narration.blocks(section.passages, languages))
+        for number, section in enumerate(divide(passages, outline, metadata), 1)
     )
-    return Book(metadata, tuple(chapters))
+    return Book(metadata, chapters, narration.skipped())
+
+
+def _open(path: Path) -> Manuscript:
+    if path.is_dir():
+        raise BookError(f"{path} is a folder. Give a book's file; zip an unpacked EPUB first.")
+    try:
+        with path.open("rb") as file:
+            return _READERS.get(path.suffix.lower(), read_epub)(path, file)
+    except FileNotFoundError as error:
+        raise BookError(f"{path} does not exist. Check the name.") from error
+    except OSError as error:
+        raise BookError(f"{path} cannot be opened: {error.strerror}. Check the file.") from error
+
+
+def _sort_out(manuscript: Manuscript) -> list[Mark]:
+    """Label what is left out, and return where the sections start."""
+    doubt_markup(manuscript.passages)
+    leave_out_gutenberg(manuscript.passages)
+    find_notes(manuscript)
+    listed = marks_from_contents(manuscript)
+    leave_out_listings(manuscript, {mark.index for mark in listed})
+    outline = complete_outline(manuscript.passages, listed)
+    leave_out_matter(manuscript, outline)
+    return outline
+
+
+def _require_text(path: Path, manuscript: Manuscript) -> None:
+    words, pictures = narrated_words(manuscript.passages), manuscript.picture_pages
+    # A comic has a title page, but not a word for each of its pictures.
+    if words < pictures and (pictures >= 5 or not words):
+        raise BookError(
+            f"{path} has no text to narrate: its pages are pictures. "
+            "Use an edition with text, or run the pages through OCR first."
+        )
+    if not words:
+        raise BookError(f"{path} has no text to narrate. Check that it is the whole book.")

@@ -1,0 +1,144 @@
+"""The ZIP file that an EPUB is: its limits, its members and their addresses."""
+
+import posixpath
+import unicodedata
+import zipfile
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+from urllib.parse import unquote
+
+from audiobook.errors import BookError
+
+MEBIBYTE = 2**20
+MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
+MAX_TEXT_BYTES = 512 * MEBIBYTE
+MAX_MEMBERS = 50_000
+
+_ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
+_PASSWORD_FLAG = 0x1
+# What other kinds of book hold at a known offset.
+_OTHER_FORMATS = (
+    (0, b"%PDF", "a PDF"),
+    (60, b"BOOKMOBI", "a Kindle book"),
+    (0, b"\xeaDRMION", "a Kindle book"),
+)
+
+
+def resolve(base: str, href: str) -> str | None:
+    """Where a link in the member `base` leads, as "member" or "member#id". None if outside."""
+    path, _, fragment = href.strip().partition("#")
+    if ":" in path.partition("/")[0]:
+        return None
+    path = unquote(path).replace("\\", "/")
+    member = member_key(posixpath.join(posixpath.dirname(base), path)) if path else base
+    return f"{member}#{unquote(fragment)}" if fragment else member
+
+
+def member_key(name: str) -> str:
+    return unicodedata.normalize("NFC", posixpath.normpath(name.replace("\\", "/")).lstrip("/"))
+
+
+def check_document_size(name: str, size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise BookError(
+            f"{name} holds {size / MEBIBYTE:,.1f} MiB of text, over the limit of "
+            f"{MAX_DOCUMENT_BYTES // MEBIBYTE} MiB for one document. Split it into smaller files."
+        )
+
+
+class Archive:
+    """Reads members on demand, and finds them despite their case or percent-encoding."""
+
+    def __init__(self, path: Path, file: BinaryIO) -> None:
+        self.path = path
+        try:
+            # Listing millions of members takes long, so first ask the archive how many it has.
+            end_record = zipfile._EndRecData(file)  # type: ignore[attr-defined]
+            self._check_member_count(end_record[4] if end_record else 0)
+            self._zip = zipfile.ZipFile(file)
+        except _ZIP_FAULTS as error:
+            raise self._unreadable(file) from error
+        members = self._zip.infolist()
+        self._check_member_count(len(members))
+        self._members = {member_key(_true_name(member)): member for member in members}
+        self._names_by_loose_spelling = {_loosely(name): name for name in self._members}
+
+    @property
+    def names(self) -> Iterable[str]:
+        return self._members
+
+    def find(self, name: str) -> str | None:
+        """The name of the member that `name` means."""
+        return name if name in self._members else self._names_by_loose_spelling.get(_loosely(name))
+
+    def locate(self, base: str, href: str) -> str | None:
+        """As `resolve`, with the member spelled as the archive spells it."""
+        address = resolve(base, href)
+        if address is None:
+            return None
+        name, mark, fragment = address.partition("#")
+        return self.find(address) or f"{self.find(name) or name}{mark}{fragment}"
+
+    def size(self, name: str) -> int:
+        return self._members[name].file_size
+
+    def read(self, name: str) -> bytes:
+        member = self._members[name]
+        check_document_size(f"{name} in {self.path}", member.file_size)
+        if member.flag_bits & _PASSWORD_FLAG:
+            raise BookError(f"{self.path} is locked with a password. Use a copy without one.")
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise self.damaged(f"{name} is compressed in a way that EPUB does not allow")
+        try:
+            with self._zip.open(member) as stream:
+                # Asking for a size keeps a member that understates its own from filling memory.
+                return stream.read(member.file_size + 1)
+        except _ZIP_FAULTS as error:
+            raise self.damaged(f"{name} cannot be unpacked") from error
+
+    def check_text_size(self, names: Iterable[str]) -> None:
+        """Refuse too much text before any of it is unpacked."""
+        sizes = {name: self.size(name) for name in names if name in self._members}
+        for name, size in sizes.items():
+            check_document_size(f"{name} in {self.path}", size)
+        if (total := sum(sizes.values())) > MAX_TEXT_BYTES:
+            raise BookError(
+                f"{self.path} holds {total / MEBIBYTE:,.1f} MiB of text, over the limit of "
+                f"{MAX_TEXT_BYTES // MEBIBYTE} MiB in all. Split it into volumes."
+            )
+
+    def damaged(self, cause: str) -> BookError:
+        return BookError(f"{self.path} is damaged: {cause}. Download or export it again.")
+
+    def _check_member_count(self, count: int) -> None:
+        if count > MAX_MEMBERS:
+            raise BookError(
+                f"{self.path} has {count:,} archive members, over the limit of {MAX_MEMBERS:,}. "
+                "Split it into volumes."
+            )
+
+    def _unreadable(self, file: BinaryIO) -> BookError:
+        file.seek(0)
+        start = file.read(100)
+        if start.startswith(b"PK"):
+            return self.damaged("the archive is cut off or corrupt")
+        if not start:
+            return BookError(f"{self.path} is empty, so it is not an EPUB. Download it again.")
+        kinds = (kind for offset, magic, kind in _OTHER_FORMATS if start.startswith(magic, offset))
+        what = f"{kind}, not an EPUB" if (kind := next(kinds, None)) else "not an EPUB"
+        return BookError(
+            f"{self.path} is {what}. Give an EPUB, .txt or .md file; Calibre converts other kinds."
+        )
+
+
+def _true_name(member: zipfile.ZipInfo) -> str:
+    """EPUB names are UTF-8, but zipfile takes them for CP437 where the packer did not say so."""
+    if member.flag_bits & 0x800:
+        return member.filename
+    return member.filename.encode("cp437", "replace").decode("utf-8", "replace")
+
+
+def _loosely(name: str) -> str:
+    return unquote(name).casefold()

@@ -1,0 +1,108 @@
+"""Recognises how headings are numbered: "Chapter 3", "Segunda parte", "第五回", "XIV."."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+
+class Rank(IntEnum):
+    """What a number counts, the largest unit first."""
+
+    VOLUME = 1
+    BOOK = 2
+    PART = 3
+    CHAPTER = 4
+    BARE = 5  # a number with no word
+
+
+_UNITS = {
+    Rank.VOLUME: "volume|vol\\.|volumen|tome|tomo|band|том",
+    Rank.BOOK: "book|libro|livre|livro|buch|boek|kniha|księga|книга",
+    Rank.PART: "part|parte|partie|teil|deel|část|díl|część|часть|act|acte|acto|atto|ato|akt|भाग|खंड",
+    Rank.CHAPTER: "chapter|chap\\.|cap[ií]tulo|chapitre|capitolo|kapitel|hoofdstuk|kapitola"
+    "|rozdział|luku|глава|canto|chant|stave|अध्याय",
+}
+_CJK_UNITS = {Rank.VOLUME: "卷巻", Rank.PART: "部篇編编幕", Rank.CHAPTER: "章回話话"}
+CJK_NUMBER = r"[\d〇○零一二三四五六七八九十百千两兩廿卅]{1,8}"
+
+# Up to 399, which keeps out words and initials such as "di", "mix" and "M.".
+_ROMAN = r"(?=[CLXVI])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,4})(?<=[CLXVI])"
+_ENGLISH_CARDINAL = (
+    "one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred"
+    "|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
+)
+_CARDINALS = (
+    _ENGLISH_CARDINAL,
+    # Spanish, Italian and Portuguese
+    "un[oa]?|dos|tres|cuatro|cinco|seis|siete|ocho|nueve|diez|once|doce|trece|catorce|quince",
+    r"dieci\w*|veint\w+|treinta|due|tre|quattro|cinque|sei|sette|otto|nove|\w+dici|dici\w+|vent\w+",
+    r"um|dois|três|quatro|sete|oito|dez\w*|vinte",
+    # French and German
+    "deux|trois|quatre|cinq|sept|huit|neuf|dix|(?:on|dou|doz|trei|quator|quin|sei)ze|vingt|trente",
+    "eins|zwei|drei|vier|fünf|sechs|sieben|acht|neun|zehn",
+)
+_ORDINALS = (
+    r"first|second|third|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|\w+teen|\w+tie)th|last",
+    "(?:prim|primer|primeir|segund|second|tercer|terceir|terz|[cq]uart|quint|se[xs]t|s[eé]p?t?tim"
+    r"|o[cti]tav|noven|non|[uú]ltim|\w+[eé]sim|\w*d[eé]cim)[oa]|primer|tercer",
+    r"premi[eè]re?|seconde|\w+ième",
+    r"(?:ers|zwei|drit|vier|fünf|sechs|sieb(?:en)?|ach|neun|elf|zwölf|\w*zehn|\w+igs|letz)te[rs]?",
+)
+_TENS = r"(?:\w+ty|one hundred)"
+_WORD = "|".join(_CARDINALS + _ORDINALS)
+_IN_WORDS = rf"(?:the )?(?:{_TENS} )?(?:{_WORD})(?:(?:-| and | y | et )(?:{_WORD}))*"
+_NUMBER = rf"(?:\d{{1,4}}[ºª°]?|{_ROMAN}|{_IN_WORDS})"
+_ORDINAL = rf"(?:\d{{1,3}}[.ºª°]|{'|'.join(_ORDINALS)})"
+_END = r"(?![\w'’]|[.,-]\d|-\w)"
+
+_RANKS_BY_UNIT = [(re.compile(unit, re.IGNORECASE), rank) for rank, unit in _UNITS.items()]
+_UNIT = "|".join(_UNITS.values())
+_WITH_UNIT = re.compile(rf"(?:({_UNIT}) ?{_NUMBER}|{_ORDINAL} ({_UNIT})){_END}", re.IGNORECASE)
+_OTHER_FORMS = [
+    *((rank, re.compile(f"第 ?{CJK_NUMBER} ?[{units}]")) for rank, units in _CJK_UNITS.items()),
+    # Without a word before it, "I" and "One" are numbers only where they stand apart.
+    (Rank.BARE, re.compile(rf"\d{{1,3}}{_END}|{_ROMAN}(?=$|[.:\n]| ?[—–]| - )")),
+    (Rank.BARE, re.compile(rf"(?:(?:{_ENGLISH_CARDINAL})[- ]?){{1,2}}(?=\.?$|[:\n])", re.I)),
+    (Rank.BARE, re.compile(f"{CJK_NUMBER}(?=$|[ 、\n])")),
+]
+_LONGEST_LABEL = 60
+_PUNCTUATION = " \n.:,;—–-、．：·|)]"
+
+
+@dataclass(frozen=True)
+class Numbering:
+    rank: Rank
+    label: str  # "Chapter 3"
+    rest: str  # the title after it, if any
+
+
+@lru_cache(maxsize=4096)
+def numbering_of(title: str) -> Numbering | None:
+    title = title.lstrip("[(—–- ")
+    for rank, label in _labels(title[:_LONGEST_LABEL]):
+        return Numbering(rank, label, title[len(label) :].strip(_PUNCTUATION))
+    return None
+
+
+def _labels(title: str) -> Iterator[tuple[Rank, str]]:
+    if label := _WITH_UNIT.match(title):
+        unit = label[1] or label[2]
+        yield from ((rank, label[0]) for names, rank in _RANKS_BY_UNIT if names.fullmatch(unit))
+    yield from ((rank, label[0]) for rank, form in _OTHER_FORMS if (label := form.match(title)))
+
+
+def rank_of(title: str) -> Rank | None:
+    numbering = numbering_of(title)
+    return numbering.rank if numbering else None
+
+
+def is_only_a_number(title: str) -> bool:
+    """True of "XIV." and of "Chapter 3"."""
+    numbering = numbering_of(title)
+    return numbering is not None and not numbering.rest
+
+
+def is_part(title: str) -> bool:
+    return rank_of(title) in (Rank.VOLUME, Rank.BOOK, Rank.PART)

@@ -1,0 +1,140 @@
+"""A book's text in reading order, while it is being decided what to narrate.
+
+Every visible character of a document lies in exactly one run of one passage. Later steps only
+label passages and runs, and never remove them, which is why no text can be lost silently.
+"""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from audiobook.book import CJK, BlockKind, Metadata, count_words
+
+LINE_BREAK = "\u2028"  # in a run's text; a plain newline there is only white space
+
+_CJK_EDGE = f'[{CJK}“”‘’"]'
+_CJK_WRAP = re.compile(f"(?<={_CJK_EDGE})[ \t\r]*\n[ \t\r\n]*(?={_CJK_EDGE})")
+
+
+class Reason(StrEnum):
+    """Why text is left out."""
+
+    COVER = "cover"
+    CONTENTS = "contents"
+    IMPRINT = "copyright or imprint"
+    INDEX = "index"
+    ADVERTISING = "advertising"
+    TRANSCRIBER = "transcriber's note"
+    GUTENBERG = "Project Gutenberg header or licence"
+    NON_LINEAR = "non-linear item"
+    HIDDEN = "hidden text"
+    MISSING = "file missing from the book"
+    NOTES = "notes"
+    NOTE_MARKERS = "note markers"
+    PAGE_NUMBERS = "page numbers"
+    LINE_NUMBERS = "line numbers"
+    RUBY = "ruby readings"
+    PICTURES = "picture placeholders"
+
+
+# These turn up all through a book, so each is listed once, and none interrupts a chapter.
+SCATTERED = frozenset(
+    {Reason.NOTE_MARKERS, Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.RUBY, Reason.PICTURES}
+)
+
+
+@dataclass(slots=True)
+class Run:
+    """A stretch of a document's text that its markup treats alike."""
+
+    text: str  # with its white space as written
+    offset: int | None  # into the document's text nodes, joined; None for a picture's alt text
+    language: str | None = None
+    link: str | None = None  # an address inside the book
+    raised: bool = False
+    left_out: Reason | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Passage:
+    """A paragraph, heading, stanza, list item or table cell."""
+
+    kind: BlockKind
+    runs: list[Run]
+    document: str
+    level: int = 0  # of a heading element, from 1
+    prominence: float = 1.0  # type size against the default, and a little more for bold
+    left_out: Reason | None = None
+    note: list["Passage"] | None = None  # the whole note that this is part of
+    cites: list[list["Passage"]] = field(default_factory=list)  # the notes that it refers to
+    text: str = field(init=False)  # without the runs that are left out
+    words: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Bring the text up to date with the runs. A passage with none left is itself left out."""
+        self.text = self.printed()
+        if not self.text and (reason := next(filter(None, (r.left_out for r in self.runs)), None)):
+            self.left_out = self.left_out or reason
+            for run in self.runs:
+                run.left_out = None
+            self.text = self.printed()
+        self.words = 0 if self.kind is BlockKind.SCENE_BREAK else count_words(self.text)
+
+    def printed(self, restored: Collection[Reason] = ()) -> str:
+        raw = "".join(
+            run.text if not run.left_out or run.left_out in restored else _gap_left_by(run)
+            for run in self.runs
+        )
+        if "\n" in raw:
+            raw = _CJK_WRAP.sub("", raw)  # these scripts put no space between words
+        lines = (" ".join(line.split()) for line in raw.split(LINE_BREAK))
+        return ("\n" if self.kind is BlockKind.VERSE else " ").join(filter(None, lines))
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of a book's table of contents."""
+
+    title: str
+    address: str | None
+    depth: int  # from 0
+
+    @property
+    def document(self) -> str:
+        return (self.address or "").partition("#")[0]
+
+
+@dataclass
+class Manuscript:
+    """What a file holds, whatever its format."""
+
+    metadata: Metadata
+    passages: list[Passage] = field(default_factory=list)
+    anchors: dict[str, int] = field(default_factory=dict)  # address -> the next passage's index
+    contents: list[Entry] = field(default_factory=list)
+    landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
+    picture_pages: int = 0  # documents with no text
+
+
+def narrated(passages: Iterable[Passage]) -> list[Passage]:
+    return [passage for passage in passages if passage.words and not passage.left_out]
+
+
+def narrated_words(passages: Iterable[Passage]) -> int:
+    return sum(passage.words for passage in passages if not passage.left_out)
+
+
+def leave_out(passages: Iterable[Passage], reason: Reason) -> None:
+    for passage in passages:
+        passage.left_out = passage.left_out or reason
+
+
+def _gap_left_by(run: Run) -> str:
+    """A page number may fall inside a word, or hold the only space between two."""
+    if LINE_BREAK in run.text:
+        return LINE_BREAK
+    return " " if run.left_out is not Reason.RUBY and run.text != run.text.strip() else ""

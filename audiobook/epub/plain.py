@@ -1,0 +1,135 @@
+"""Reads a plain text or Markdown file into a manuscript, by way of HTML."""
+
+import html
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from audiobook.book import Metadata
+from audiobook.epub.archive import check_document_size, resolve
+from audiobook.epub.extraction import Extractor
+from audiobook.epub.markup import MarkupError, decode, is_binary, parse_html
+from audiobook.epub.numbering import rank_of
+from audiobook.epub.passages import Manuscript, narrated
+from audiobook.epub.styles import StyleSheet
+from audiobook.epub.wording import reads_as_prose
+from audiobook.errors import BookError
+
+_DOCUMENT = "text"
+_FRONT_MATTER = re.compile(r"\A\s*---\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FIELD = re.compile(r"^(title|author|lang|language): *(\S.*)", re.IGNORECASE | re.MULTILINE)
+_NOTE_DEFINITION = re.compile(r"^(?=\[\^[\w-]+\]:)", re.MULTILINE)
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_WIDEST_WRAP = 132
+# In Markdown, "<John Smith>" is a writer's text, though a browser would hide it as a tag.
+_UNKNOWN_TAG = re.compile(
+    r"<(?!!--|/?(?:h[1-6r]|[abipqsu]|br|em|strong|code|pre|blockquote|[oud]l|li|d[td]|t[rdh]|table"
+    r"|thead|tbody|img|div|span|su[bp]|center|small|big|del|ins|mark|kbd|cite|abbr|font|ruby|r[tp]"
+    r"|section|aside|figure|figcaption|details|summary|style|script|iframe|video|audio)[\s/>])",
+    re.IGNORECASE,
+)
+
+
+def read_plain_text(path: Path, file: BinaryIO) -> Manuscript:
+    text = _read(path, file)
+    return _manuscript(path, _text_to_html(text), header=text[:3000])
+
+
+def read_markdown(path: Path, file: BinaryIO) -> Manuscript:
+    from markdown_it import MarkdownIt  # only Markdown books pay for the import
+
+    text = _read(path, file)
+    header = ""
+    if front_matter := _FRONT_MATTER.match(text):
+        header, text = front_matter[1], text[front_matter.end() :]
+    # Escaped, a footnote stays text. CommonMark would take it for a link's definition.
+    text = _NOTE_DEFINITION.sub("\n\\\\", text)
+    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
+    hidden = f"<pre hidden>{html.escape(header)}</pre>"
+    manuscript = _manuscript(path, hidden + _UNKNOWN_TAG.sub("&lt;", page), header)
+    text_passages = narrated(manuscript.passages)
+    titles = [passage for passage in text_passages if passage.level == 1]
+    opens_with_its_title = titles and titles == text_passages[:1] and not rank_of(titles[0].text)
+    if opens_with_its_title and manuscript.metadata.title == path.stem:
+        manuscript.metadata = replace(manuscript.metadata, title=titles[0].text)
+    return manuscript
+
+
+def _read(path: Path, file: BinaryIO) -> str:
+    check_document_size(str(path), path.stat().st_size)
+    data = file.read()
+    if is_binary(data) or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
+        raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
+    return "\n".join(decode(data).replace("\ufeff", "").splitlines()) + "\n"
+
+
+def _manuscript(path: Path, page: str, header: str) -> Manuscript:
+    """`header` may name the book in lines such as "Title: ...", as Gutenberg's and YAML do."""
+    fields = {name.lower(): value.strip("\"'[] \t") for name, value in _FIELD.findall(header)[::-1]}
+    metadata = Metadata(
+        title=fields.get("title") or path.stem,
+        authors=(fields["author"],) if fields.get("author") else (),
+        language=fields.get("lang") or fields.get("language", ""),
+    )
+    manuscript = Manuscript(metadata)
+    try:
+        root = parse_html(f"<body>{page}")
+    except MarkupError as error:
+        raise BookError(f"{path} cannot be read: {error}. Mend the HTML in it.") from error
+    Extractor(manuscript, _DOCUMENT, StyleSheet(), resolve).extract(root)
+    return manuscript
+
+
+def _text_to_html(text: str) -> str:
+    width = _wrap_width(text)
+    groups = [
+        group.split("\n") for group in re.split(r"\n\s*\n", text.strip("\n")) if group.strip()
+    ]
+    return "".join(_group_to_html(lines, width) for lines in groups)
+
+
+def _wrap_width(text: str) -> int | None:
+    """The column at which the lines were wrapped, or None if each paragraph is one line."""
+    lines = [line.rstrip() for line in text.split("\n") if line.strip()]
+    if not lines:
+        return None
+    width = sorted(map(len, lines))[len(lines) * 9 // 10]
+    full = [line for line in lines if len(line) > 0.8 * width]
+    end_in_mid_sentence = sum(not reads_as_prose(line) for line in full)
+    is_wide = width >= 38 or (width >= 19 and " " not in full[0].strip())  # or is CJK
+    return (
+        width if is_wide and width <= _WIDEST_WRAP and end_in_mid_sentence > len(full) / 3 else None
+    )
+
+
+def _group_to_html(lines: list[str], width: int | None) -> str:
+    """Lines with no blank one between them: a paragraph, several paragraphs or a stanza."""
+    if len(lines) > 1 and len(lines[0]) < 80 and _UNDERLINE.fullmatch(lines[1].strip()):
+        level = 1 if "=" in lines[1] else 2
+        return f"<h{level}>{html.escape(lines[0])}</h{level}>" + _group_to_html(lines[2:], width)
+    joined: list[list[str]] = []
+    for line in lines:
+        if joined and _runs_on(joined[-1][-1], line, width):
+            joined[-1].append(line)
+        else:
+            joined.append([line])
+    paragraphs = [html.escape("\n".join(parts)) for parts in joined]
+    is_stanza = len(joined) == len(lines) and all(len(line.strip()) < 70 for line in lines)
+    is_stanza &= len(lines) < 60 and not all(map(reads_as_prose, lines[1:]))
+    return f"<p>{('<br>' if is_stanza else '</p><p>').join(paragraphs)}</p>"
+
+
+def _runs_on(line: str, following: str, width: int | None) -> bool:
+    """Whether a line ends only because the next word did not fit on it."""
+    if width is None:
+        return False
+    if not reads_as_prose(line) and following.lstrip()[:1].islower():
+        return True
+    next_word = following.split()[0] if " " in following.strip() else following.strip()[:12]
+    starts_a_paragraph = _indent(following) > _indent(line) and reads_as_prose(line)
+    return len(line.rstrip()) + 1 + len(next_word) > 0.85 * width and not starts_a_paragraph
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

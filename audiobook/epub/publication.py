@@ -1,0 +1,101 @@
+"""Reads an EPUB file into a manuscript."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import BinaryIO
+
+from audiobook.book import BlockKind
+from audiobook.epub.archive import Archive
+from audiobook.epub.contents import navigation_names, read_contents
+from audiobook.epub.extraction import Extractor
+from audiobook.epub.markup import Element, MarkupError, decode, parse_page, tag_of
+from audiobook.epub.metadata import read_metadata
+from audiobook.epub.package import Item, Package, read_package
+from audiobook.epub.passages import Entry, Manuscript, Passage, Reason, Run, leave_out
+from audiobook.epub.styles import StyleSheet
+from audiobook.epub.wording import TITLE_PAGE, meanings_of
+from audiobook.errors import BookError
+
+_MAX_STYLE_BYTES = 2**20  # a larger sheet is embedded fonts or pictures
+
+
+def read_epub(path: Path, file: BinaryIO) -> Manuscript:
+    archive = Archive(path, file)
+    package = read_package(archive)
+    navigation = navigation_names(archive, package)
+    archive.check_text_size([*(item.name for item in package.spine if item.is_markup), *navigation])
+    try:
+        manuscript = Manuscript(read_metadata(archive, package), landmarks=package.guide)
+        manuscript.contents = _best_contents(archive, package, navigation)
+        _read_spine(archive, package, manuscript)
+    except MarkupError as error:
+        raise BookError(
+            f"{path} is damaged or protected by DRM: one of its pages cannot be read, as {error}. "
+            "Download a DRM-free copy."
+        ) from error
+    return manuscript
+
+
+def _best_contents(archive: Archive, package: Package, navigation: list[str]) -> list[Entry]:
+    """The first table that leads to more than one place in the book."""
+    documents = {item.name for item in package.spine}
+    fallback: list[Entry] = []
+    for name in navigation:
+        entries = read_contents(archive, name)
+        if sum(entry.document in documents for entry in entries) > 1:
+            return entries
+        fallback = fallback or entries
+    return fallback
+
+
+def _read_spine(archive: Archive, package: Package, manuscript: Manuscript) -> None:
+    chapter_addresses = {entry.address for entry in manuscript.contents if entry.address}
+    sheet_of = _style_loader(archive)
+    for item in package.spine:
+        start = len(manuscript.passages)
+        if item.is_markup and not archive.find(item.name):
+            _note_missing(archive, item, manuscript)
+        elif item.is_markup:
+            root = parse_page(archive.read(item.name))
+            sheet = sheet_of(item.name, root)
+            Extractor(manuscript, item.name, sheet, archive.locate, chapter_addresses).extract(root)
+        manuscript.anchors.setdefault(item.name, start)
+        added = manuscript.passages[start:]
+        manuscript.picture_pages += not any(passage.words for passage in added)
+        if item.name in package.non_linear:
+            leave_out(added, Reason.NON_LINEAR)
+
+
+def _note_missing(archive: Archive, item: Item, manuscript: Manuscript) -> None:
+    """Refuse a book that lacks a chapter. List any other missing page, such as a removed cover."""
+    for entry in manuscript.contents:
+        is_matter = meanings_of(entry.title) or TITLE_PAGE.fullmatch(entry.title)
+        if entry.document == item.name and not is_matter:
+            raise archive.damaged(f"“{entry.title}” is missing, with its file {item.name}")
+    runs = [Run(item.name, None)]
+    manuscript.passages.append(
+        Passage(BlockKind.PARAGRAPH, runs, item.name, left_out=Reason.MISSING)
+    )
+
+
+def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
+    """Pages share their style sheets, so each is read and parsed once."""
+
+    @cache
+    def read(name: str | None) -> str:
+        is_usable = name and archive.find(name) and archive.size(name) <= _MAX_STYLE_BYTES
+        return decode(archive.read(name)) if name and is_usable else ""
+
+    parse = cache(StyleSheet)
+
+    def sheet_of(document: str, root: Element) -> StyleSheet:
+        sources = []
+        for element in root.iter("{*}link", "{*}style"):
+            if tag_of(element) == "style":
+                sources.append((element.text or "")[:_MAX_STYLE_BYTES])
+            elif element.get("rel", "").lower() == "stylesheet":
+                sources.append(read(archive.locate(document, element.get("href", ""))))
+        return parse(tuple(sources))
+
+    return sheet_of
