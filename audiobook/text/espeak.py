@@ -10,6 +10,7 @@ from typing import Any
 
 from anyascii import anyascii
 
+_MURMUR = "ə"  # for a letter that has no sound in any table
 _LONGEST_DATA_PATH = 140  # bytes; espeak ends the process where its buffer of 160 overflows
 
 
@@ -48,8 +49,7 @@ def say(phrase: str, voice: str) -> str:
 
 @lru_cache(maxsize=50_000)
 def guess_english(word: str, british: bool = False) -> str:
-    """English sounds for a word in any script."""
-    phonemes, _ = _guesser(british)(
-        SimpleNamespace(text=word if max(word) <= "ž" else anyascii(word))
-    )
-    return str(phonemes or "")
+    """English sounds for a word in any script. Never none."""
+    latin = "".join(c if c <= "ÿ" and c != "ß" else anyascii(c) for c in word)
+    phonemes, _ = _guesser(british)(SimpleNamespace(text=latin))
+    return str(phonemes).replace("ɹɹ", "ɹ") if any(map(str.isalpha, phonemes or "")) else _MURMUR

@@ -21,6 +21,8 @@ _SIGNS = table("""
     kg = キログラム, cm = センチ
 """)
 _JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_REPEAT_MARKS = "々ゝゞヽヾ"
+_ENDINGS = (*"るうくすむぐつぶい", "める", "える", "れる", "てる", "ける", "しい")
 # The dictionary's first reading of these is one that prose seldom means.
 _USUAL_READINGS = {"私": "βataɕi", "日本": "ɲihoɴ"}
 
@@ -67,8 +69,9 @@ class Japanese(Cutlet):  # type: ignore[misc]
                 continue
             start = run.start()
             for word, phonemes in self._read(run[0]):
-                yield Sound(start, start + len(word), phonemes or self._guess(word), not phonemes)
-                start += len(word)
+                end = start + len(word)
+                yield Sound(start, end, phonemes or self._guess(phrase, start, end), not phonemes)
+                start = end
 
     def _read(self, text: str) -> list[tuple[str, str]]:
         """Each word and its phonemes, which misaki itself returns only joined."""
@@ -76,11 +79,20 @@ class Japanese(Cutlet):  # type: ignore[misc]
         self(text)
         return self._heard
 
-    def _guess(self, word: str) -> str:
-        """misaki leaves out a word that MeCab does not know, though it may know the characters."""
+    def _guess(self, phrase: str, start: int, end: int) -> str:
+        """misaki leaves out a word that MeCab does not know, so it is read by the character."""
         return "".join(
-            self._read(character)[0][1] or guess_english(character) for character in word
+            self._character(phrase[at - 1 if at and phrase[at] in _REPEAT_MARKS else at])
+            for at in range(start, end)
         )
+
+    def _character(self, character: str) -> str:
+        """MeCab knows many a kanji only as the stem of a verb or an adjective."""
+        for ending in ("", *_ENDINGS):
+            word, phonemes = self._read(character + ending)[0]
+            if phonemes and word == character + ending:
+                return phonemes.removesuffix("".join(HEPBURN[kana] for kana in ending)) or phonemes
+        return guess_english(character)
 
     def _normalize_text(self, text: str) -> str:
         return text  # the rules have done it, and kept track of the printed characters

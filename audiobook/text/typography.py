@@ -26,7 +26,7 @@ _VARIANT_FORMS = "".join(
 # An apostrophe before one of these stands for lost letters; any other opens a quotation.
 _ELISIONS = r"(?i:tis|twas|twere|twill|twould|em|til|cause|bout|n|\d\ds?)\b"
 _IN_RANGE = r"(?<=[\d%°½¼¾] ?[-–] ?|\w–)[\d$£€]|(?<=[IVXL]–)[IVXL]|(?<=(?:^| )–)\d"
-_QUOTE_IS_OPEN = r"(?:‘|(?<![\p{L}\d])')\w[^“”]{0,1000}"
+_QUOTE_IS_OPEN = rf"(?:‘|(?<![\p{{L}}\d])')(?!{_ELISIONS})[^“”]{{1,1000}}"
 SUPERSCRIPTS = "[⁰¹²³⁴-⁹]"
 
 
@@ -62,7 +62,8 @@ PUNCTUATION: Rules = (
     Rule(rf"(?:(?:^| )[-–](?: |$)|–)(?!{_IN_RANGE})", " — "),
     Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
     Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),
-    Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ"),  # the boys’, nothin’, un po’
+    # "The boys’" and "un po’" close no quotation, and are set aside while the marks are read.
+    Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ", in_word=True),
     Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),
     Rule(r"""["’]|'(?![\p{L}\d])""", "”"),
     Rule(r"ʼ", "'"),

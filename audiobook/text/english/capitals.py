@@ -14,7 +14,7 @@ _INITIALISM = one_of("""
 _ONSET = r"[bcdfgkpst][lr]|[cgpstw]h|s[ckmnptw]|s[cpt]r|[tc]hr|sch|[dt]w|[kg]n|wr|mc\w?|[^aeiou]"
 _CODA = r"[lmnrs]?[^aeiouq]|[cgpst]h|ck|[nrt]ch|[nr]th|ght|[cfp]t|ff|t[tz]|mph"
 _VOWELS = r"[aeiouy]{1,3}"
-_SAYABLE = rf"(?:{_ONSET})?{_VOWELS}(?:[^aeiouy]{{1,4}}{_VOWELS}){{0,9}}(?:{_CODA})?s?"
+_SAYABLE = rf"(?!y[^aeiou])(?:{_ONSET})?{_VOWELS}(?:[^aeiouy]{{1,4}}{_VOWELS}){{0,9}}(?:{_CODA})?s?"
 _SHORTEST_NAME = 4  # letters; alone, a shorter word that no dictionary has is an initialism
 _LONGEST_INITIALISM = 6
 _CAPITALS = r"\b\p{Lu}{2,}\b"
@@ -27,7 +27,8 @@ def _as_letters(match: Match) -> str:
 
 
 def _in_capitals(match: Match) -> str:
-    word, shouted = match[0], bool(match["before"] or match["after"])
+    word = match[0]
+    shouted = any(is_word(neighbour.lower()) for neighbour in match.captures("neighbour"))
     stem, apostrophe, ending = word.partition("'")
     plain = anyascii(stem).lower()
     common = is_word(word.lower()) and bool(regex.search(r"[aeiouy]|hm|sh", plain))
@@ -45,6 +46,7 @@ def _in_capitals(match: Match) -> str:
 
 
 CAPITALS: Rules = (
+    Rule(r"\bPolish(?= (?:the|your|my|it|them|off|up)\b)", "polish"),
     Where(
         r"\p{Lu}'?\p{Lu}",
         (
@@ -57,9 +59,9 @@ CAPITALS: Rules = (
                 r"\b(?:US|IT)(?= (?:\p{Lu}\p{Ll}|dep|gov|troop|citi|mil|arm|dollar))", _as_letters
             ),
             Rule(
-                rf"(?<![\w.])(?=\p{{Lu}}'?\p{{Lu}})(?<=(?P<before>{_CAPITALS}{_GAP})?)"
+                rf"(?<![\w.])(?=\p{{Lu}}'?\p{{Lu}})(?<=(?:(?P<neighbour>{_CAPITALS}){_GAP})?)"
                 r"\p{Lu}++(?:'\p{Lu}++)*(?:'s)?(?!\p{L}|\.\p{Lu}\b)"
-                rf"(?=(?P<after>{_GAP}{_CAPITALS})?)",
+                rf"(?=(?:{_GAP}(?P<neighbour>{_CAPITALS}))?)",
                 _in_capitals,
                 in_word=True,
             ),

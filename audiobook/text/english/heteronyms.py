@@ -66,7 +66,9 @@ _READ = (
     Sense("VBD", _follows("i you we they", _ADVERBS), _PAST),
     Sense("VB", _follows("i you we they", _ADVERBS), _HABIT),
     Sense("VB", _follows("i you we they", "(?:always|often|usually|seldom|rarely|still) ")),
-    Sense("VB", _follows("when if whenever as", "you ")),
+    Sense("VB", _follows("you", _ADVERBS), tag="VBP"),
+    Sense("VB", after=" (?:too|a lot|fast|well|widely|for (?:fun|pleasure))", tag="VBP"),
+    *_near("VB", "am are now today", tag="VBP"),
     Sense("VB", _FIRST, _leads("the this it me on my your that aloud")),
 )
 

@@ -80,6 +80,7 @@ GROUPS_AND_RANGES: Rules = (
     Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),
     Rule(r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
     Rule(rf"\b(?P<first>{YEAR})\K[-–/](?P<last>\d\d?)\b(?![-/.,]\d)", _end_of_years),
+    Rule(r"(?<=\d) ?[-–] ?(?=[\d.]{1,20} ?=)", " minus "),
     Rule(r"(?<![\d-])(\d\d)\K[-/](?=\1\b)", " "),  # fifty-fifty
     Rule(r"(?<=[\d%°½¼¾]|\d(?:s|st|nd|rd|th|[ap]m))(?: ?– ?| - |-(?!\d+ ?/))(?=[$£€]?\d)", " to "),
     Rule(r"−|(?<=^|[ (“=])[-–](?=[$£€]?\.?\d)", "minus "),
@@ -95,7 +96,10 @@ _COUNTED = r"(?!(?:was|is|has|as|his|this|its|thus)\b)[a-z]+s|men|women|people|c
 _DECADE = r"(?P<digits>[1-9]0|[1-9]\d{1,2}0)'?s\b"
 
 PLAIN_NUMBERS: Rules = (
-    Rule(rf"(?<![\d.,]){WHOLE}(?i:st|nd|rd|th)\b", lambda m: ordinal(m[0])),
+    Rule(
+        rf"(?<![\d.,]){WHOLE}(?:(?i:st|nd|rd|th)\b|(?<=[23])d(?= \p{{Lu}}| of))",
+        lambda m: ordinal(m[0]),
+    ),
     Rule(rf"'?(?<![\d.,]){_DECADE}", _decade),
     Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),
     Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any
 
 import spacy
 from misaki.en import G2P, PUNCT_TAGS
@@ -40,28 +39,36 @@ class English(G2P):  # type: ignore[misc]
         for token in self(text, preprocess=False)[1]:
             phonemes = token.phonemes or ""
             guessed = _GUESS in (token._.rating, getattr(token, "rating", None))
-            if any(map(str.isalpha, token.text)) and not any(map(str.isalpha, phonemes)):
-                phonemes, guessed = self.fallback(token)[0], True
+            if any(map(str.isalnum, token.text)) and not any(map(str.isalpha, phonemes)):
+                phonemes, guessed = guess_english(token.text, self.british), True
             yield Sound(token.start_ts, token.end_ts, phonemes + token.whitespace, guessed)
 
     def fallback(self, token: MToken) -> tuple[str, int]:
-        return guess_english(token.text, self.british), _GUESS
+        is_word = any(map(str.isalnum, token.text))
+        return guess_english(token.text, self.british) if is_word else "", _GUESS
 
     def tokenize(self, text: str, *markup: object) -> list[MToken]:
-        return [self._token(text, word) for word in _tagger()(text)]
+        tokens = []
+        for word in _tagger()(text):
+            start, end = word.idx, word.idx + len(word)
+            if word.text.endswith(".") and len(word) > 1:  # "P.M.": a dot still here is a full stop
+                tokens.append(_token(text, start, end - 1, word.tag_))
+                start = end - 1
+            tokens.append(_token(text, start, end, word.tag_))
+        return tokens
 
-    def _token(self, text: str, word: Any) -> MToken:
-        """misaki carries a token's times through its merges, so they hold its place in the text."""
-        start, end = word.idx, word.idx + len(word)
-        tag, phonemes = word.tag_, None
-        if all(character in MARKS for character in word.text):
-            phonemes = word.text
-        elif sense := sense_of(text, start, end, tag):
-            tag, phonemes = (tag, sense.strip("/")) if sense[0] == "/" else (sense, None)
-        elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
-            tag = "XX"
-        extras = MToken.Underscore(is_head=True, num_flags="", prespace=False)
-        return MToken(word.text, tag, word.whitespace_, phonemes, start, end, extras)
+
+def _token(text: str, start: int, end: int, tag: str) -> MToken:
+    """misaki carries a token's times through its merges, so they hold its place in the text."""
+    word, phonemes = text[start:end], None
+    if all(character in MARKS for character in word):
+        phonemes = word
+    elif sense := sense_of(text, start, end, tag):
+        tag, phonemes = (tag, sense.strip("/")) if sense[0] == "/" else (sense, None)
+    elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
+        tag = "XX"
+    extras = MToken.Underscore(is_head=True, num_flags="", prespace=False)
+    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, extras)
 
 
 def load(language: str) -> English:

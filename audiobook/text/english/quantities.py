@@ -160,6 +160,7 @@ MONEY: Rules = (
     Rule(rf"(?<![\w.,])(?P<pound>{WHOLE})l(?=\.){DOT}", _old_money),
     Rule(r"\b(?P<shilling>\d\d?)/[-–]", _old_money),
     Rule(r"\b(?<![Tt]he )(\d\d?)p\b", lambda m: _counted(m[1], "penny")),
+    Rule(r"\bRs\.? ?(?=\d)", "₹"),
     Rule(rf"({NUMBER}) ?({_SIGN})(?! ?\d)", r"\2\1"),
     Rule(
         rf"{_ADJECTIVE}(?:\bUS)?(?P<sign>{_SIGN}) ?(?:(?P<lower>{NUMBER}) to (?=\d))?"
@@ -186,7 +187,7 @@ MEASURES: Rules = (
         _measure,
     ),
     Rule(rf"(?<![\w.])({NUMBER})(k|bn)\b", lambda m: f"{cardinal(m[1])} {_SCALES[m[2]]}"),
-    Rule(rf"(?<![\w.])({NUMBER}) ?%", lambda m: f"{cardinal(m[1])} percent"),
+    Rule(rf"(?<![\w.])({_AMOUNT}) ?%", lambda m: f"{_amount(m[1])} percent"),
     Rule(rf"(?<![\d⁄])(?:{WHOLE} )?\d++⁄\d++", lambda m: _amount(m[0])),
     Rule(rf"(?<=\d|\b\p{{L}}|\bmc)(?:{SUPERSCRIPTS}+|\^\d+)(?<!\d{{4}}.)(?<!\b[Ia].)", _power),
 )

@@ -35,7 +35,7 @@ def _first_known(*spellings: str) -> str | None:
 
 
 def _without_repeats(word: str) -> str | None:
-    return _first_known(*(regex.sub(r"(?i)(.)\1+", run, word) for run in (r"\1", r"\1\1")))
+    return _first_known(*(regex.sub(r"(.)\1+", run, word.lower()) for run in (r"\1", r"\1\1")))
 
 
 def _hyphened_letters(match: Match) -> str:
@@ -87,12 +87,13 @@ _HYPHENS: Rules = (
         _stammer,
     ),
     Rule(r"(?<![\w-])\p{L}(?:-\p{L}\b){2,}+(?![-'])", _hyphened_letters),
+    Rule(r"(?<=\p{L}(\p{L}))(?:-\1\b)+", ""),  # oh-h-h
     Rule(r"(?<![\w-])a-(?=\p{Ll}+(?:ing|in')(?!\w))", "uh-", in_word=True),  # a-hunting
 )
 
 SPELLINGS: Rules = (
     Where(r"-(?<=\b\p{L}{1,3}-)", _HYPHENS),
-    Rule(r"\b(?=\p{L}{0,20}?(\p{L})\1\1)\p{L}{3,30}\b", lambda m: _without_repeats(m[0])),
+    Rule(r"(?i)\b(?=\p{L}{0,20}?(\p{L})\1\1)\p{L}{3,30}\b", lambda m: _without_repeats(m[0])),
     Where("'d", (Rule(rf"\b(?!{_WOULD_OR_HAD}')(\p{{Ll}}{{3,30}})'d\b", _past_tense),)),
     Where(
         r"[À-ž]",
