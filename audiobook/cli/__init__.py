@@ -1,6 +1,7 @@
 """The terminal front end. Each command imports its own machinery, so that `--help` is instant."""
 
 import io
+import os
 import sys
 
 import typer
@@ -24,6 +25,8 @@ app.command()(voices.voices)
 
 
 def main() -> None:
+    # NumPy's idle threads would spin on the cores where the model is loading.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe's own encoding has no IPA
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

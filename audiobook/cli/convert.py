@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 
 def convert(
-    books: Annotated[list[Path], typer.Argument(metavar="BOOK...", help="EPUB, text or Markdown.")],
+    books: Annotated[
+        list[Path], typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
+    ],
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A file or a folder. By default, beside the book."),

@@ -17,7 +17,9 @@ _EXCERPT_WIDTH = 50
 
 
 def inspect(
-    path: Annotated[Path, typer.Argument(metavar="BOOK", help="EPUB, text or Markdown.")],
+    path: Annotated[
+        Path, typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
+    ],
     as_text: Annotated[bool, typer.Option("--text", help="Print the words to narrate.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
     language: options.LanguageOption = None,

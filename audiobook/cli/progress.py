@@ -10,6 +10,7 @@ from tqdm import tqdm
 from audiobook import events
 from audiobook.cli.terminal import clock_time, printable, shorten
 from audiobook.errors import CancelledError
+from audiobook.synthesis import devices
 
 _LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
 _TITLE_WIDTH = 28
@@ -23,6 +24,11 @@ _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
         f"{event.voice} reads by the rules of {event.voice_language}, but the book is tagged "
         f"{event.book_language}. If the tag is right, add --language {event.book_language}."
     ),
+    devices.TestingDevice: lambda event: f"Testing {event.device}; this happens once.",
+    devices.CompilingKernels: lambda event: (
+        f"{event.device} is ready." if event.finished else f"{event.device} is compiling kernels."
+    ),
+    devices.DeviceDropped: lambda event: f"Going on without {event.device}: {event.reason}",
 }
 
 

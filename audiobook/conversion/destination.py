@@ -20,7 +20,7 @@ from audiobook.settings import Format, Settings
 
 # The endings that name a file of each format, the usual one first.
 _SUFFIXES = {Format.M4B: (".m4b", ".m4a")}
-_ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{2,3}")
+_ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
 
 
 def output_path(book_path: Path, settings: Settings) -> Path:

@@ -16,7 +16,20 @@ from tests.listening import mark_errors
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
-STORY = "# One\n\nIt rained.\n\nWe stayed in.\n\n# Two\n\nThe sun rose.\n\nWe went out.\n"
+# The last two chunks are longer, so that work is left at each stop however many cores there are.
+STORY = """\
+# One
+
+It rained.
+
+We read.
+
+# Two
+
+At last the sun came out again.
+
+We put on our boots and walked down the lane as far as the mill.
+"""
 CHUNK_COUNT = 6
 PATIENCE_SECONDS = 900
 
