@@ -1,41 +1,51 @@
 """The network on a CPU: run as it is read, on NumPy arrays, in blocks that stay in the cache."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
-from audiobook.kokoro.operations import NORM_EPSILON, STYLE_SIZE, Operations, Segment
+from audiobook.kokoro.operations import NORM_EPSILON, STYLE_SIZE, Operations, Segment, SnakeLayer
 from audiobook.kokoro.speech import Floats
-from audiobook.kokoro.transforms import Transform, transform_for
+from audiobook.kokoro.tiled_convolution import Convolution, Multiply, aligned_empty
+from audiobook.kokoro.transforms import transform_for
 from audiobook.kokoro.weights import Weights
 
-Multiply = Callable[[Floats, Floats], Floats]  # np.matmul, or a faster one
+# Elementwise work goes in pieces of this many values, so that a chain of passes stays in the cache.
+_PIECE_VALUES = 1 << 15
 
-# Tiles in a block for every 128 channels: enough rows for the products to repay reading their
-# weights, and few enough for the block to stay near the core.
-_TILES_PER_BLOCK = 60
-_VALUES_PER_BLOCK = 1 << 16
+
+def _pieces(values: Floats) -> Iterator[Floats]:
+    rows = _PIECE_VALUES // values.shape[1]
+    return (values[start : start + rows] for start in range(0, len(values), rows))
+
+
+class _Moments:
+    """Each channel's running sums, in float64 between pieces."""
+
+    def __init__(self, channels: int) -> None:
+        self._sums = np.zeros((2, channels))
+        self._steps = 0
+        self._squares = aligned_empty(_PIECE_VALUES // channels, channels)
+        self._ones = np.ones(len(self._squares), np.float32)
+
+    def include(self, values: Floats) -> None:
+        self._steps += len(values)
+        for piece in _pieces(values):
+            ones = self._ones[: len(piece)]
+            self._sums[0] += ones @ piece
+            self._sums[1] += ones @ np.square(piece, out=self._squares[: len(piece)])
+
+    def mean_and_deviation(self) -> tuple[Floats, Floats]:
+        mean, mean_square = self._sums / self._steps
+        deviation = np.sqrt(np.maximum(mean_square - mean**2, 0) + NORM_EPSILON)
+        return mean.astype(np.float32), deviation.astype(np.float32)
 
 
 @dataclass(eq=False)
 class Activation:
     values: Floats
-
-    @cached_property
-    def moments(self) -> tuple[Floats, Floats]:
-        """Each channel's mean and variance; kept, since several norms read one tensor."""
-        steps, channels = self.values.shape
-        rows = _VALUES_PER_BLOCK // channels
-        ones, sums = np.ones(rows, np.float32), np.zeros((2, channels))
-        for start in range(0, steps, rows):
-            block = self.values[start : start + rows]
-            sums[0] += ones[: len(block)] @ block
-            sums[1] += ones[: len(block)] @ np.square(block)
-        mean, mean_square = sums / steps
-        return mean.astype(np.float32), np.maximum(mean_square - mean**2, 0).astype(np.float32)
+    moments: _Moments | None = None  # kept once known, since several norms may read one tensor
 
 
 class CpuOperations(Operations[Activation]):
@@ -49,17 +59,20 @@ class CpuOperations(Operations[Activation]):
     def _constant(self, name: str) -> Floats:
         return self._constants[name]
 
-    def _filters(self, layer: str, alpha: str | None) -> tuple[int, Floats]:
-        """The kernel's size, and its transform: [products, inputs, outputs]."""
-        return int(self._constants[f"{layer}.kernel"][0]), self._constants[f"{layer}.filters"]
+    def _convolution(self, layer: str, dilation: int, alpha: str | None = None) -> Convolution:
+        kernel, filters = self._constants[f"{layer}.kernel"], self._constants[f"{layer}.filters"]
+        bias = self._constant(f"{layer}.bias")
+        return Convolution(int(kernel[0]), filters, bias, dilation, self._multiply)
 
-    def conv(self, x: Activation, layer: str, dilation: int = 1) -> Activation:
-        kernel, filters = self._filters(layer, None)
-        if kernel == 1:
-            y = self._multiply(x.values[None], filters)[0]
-        else:
-            y = self._convolve(x.values, transform_for(kernel), filters, dilation, np.copyto)
-        y += self._constant(f"{layer}.bias")
+    def conv(self, x: Activation, layer: str) -> Activation:
+        convolution = self._convolution(layer, dilation=1)
+        if convolution.kernel == 1:
+            y = self._multiply(x.values[None], convolution.filters)[0]
+            y += convolution.bias
+            return Activation(y)
+        y = aligned_empty(len(x.values), convolution.filters.shape[2])
+        for _ in convolution.blocks(x.values, y):
+            pass
         return Activation(y)
 
     def depthwise_conv(self, x: Activation, layer: str) -> Activation:
@@ -78,64 +91,37 @@ class CpuOperations(Operations[Activation]):
     def _scale_and_shift(self, x: Activation, layer: str) -> tuple[Floats, Floats]:
         styled = self._constant(f"{layer}.fc.weight") @ self._style
         gain, shift = (styled + self._constant(f"{layer}.fc.bias")).reshape(2, -1)
-        mean, variance = x.moments
-        scale = (1 + gain) / np.sqrt(variance + NORM_EPSILON)
+        if x.moments is None:
+            x.moments = _Moments(x.values.shape[1])
+            x.moments.include(x.values)
+        mean, deviation = x.moments.mean_and_deviation()
+        scale = (1 + gain) / deviation
         return scale, shift - mean * scale
 
-    def snake_conv(
-        self, x: Activation, norm: str, alpha: str, conv: str, dilation: int
-    ) -> Activation:
+    def snake_conv(self, x: Activation, layer: SnakeLayer, onto: Activation | None) -> Activation:
+        channels = x.values.shape[1]
         # With α folded into the norm and 1/α into the filters, the snake is a + sin²(a).
-        scale, shift = (part * self._constant(alpha) for part in self._scale_and_shift(x, norm))
+        # Whole pieces of scales and shifts multiply twice as fast as broadcast rows.
+        scales, shifts, waves = aligned_empty(3, _PIECE_VALUES // channels, channels)
+        scale, shift = self._scale_and_shift(x, layer.norm)
+        alpha = self._constant(layer.alpha)
+        scales[:], shifts[:] = scale * alpha, shift * alpha
 
         def activate(block: Floats, values: Floats) -> None:
-            np.multiply(values, scale, out=block)
-            block += shift
-            wave = np.sin(block)
-            block += np.square(wave, out=wave)
+            for piece, source in zip(_pieces(block), _pieces(values), strict=True):
+                rows = len(piece)
+                np.multiply(source, scales[:rows], out=piece)
+                piece += shifts[:rows]
+                wave = np.sin(piece, out=waves[:rows])
+                piece += np.square(wave, out=wave)
 
-        kernel, filters = self._filters(conv, alpha)
-        y = self._convolve(x.values, transform_for(kernel), filters, dilation, activate)
-        y += self._constant(f"{conv}.bias")
-        return Activation(y)
-
-    def _convolve(
-        self,
-        x: Floats,
-        transform: Transform,
-        filters: Floats,
-        dilation: int,
-        load: Callable[[Floats, Floats], None],
-    ) -> Floats:
-        """Convolve in the transform domain. `load(block, values)` activates a stretch of `x`."""
-        steps, channels = x.shape
-        products, tile_inputs = transform.of_input.shape
-        tile_outputs, outputs = len(transform.to_output), filters.shape[2]
-        margin = (tile_inputs - tile_outputs) // 2 * dilation
-        # A dilation makes that many interleaved sequences, and a span holds a tile of each.
-        span = tile_outputs * dilation
-        span_count = -(-steps // span)
-        block_count = -(-span_count * dilation * 128 // (_TILES_PER_BLOCK * channels))
-        spans_per_block = -(-span_count // block_count)
-
-        y = np.empty((span_count, tile_outputs, dilation * outputs), np.float32)
-        for first_span in range(0, span_count, spans_per_block):
-            spans = min(spans_per_block, span_count - first_span)
-            start = first_span * span - margin
-            block = np.empty((spans * span + 2 * margin, channels), np.float32)
-            low, high = max(0, -start), min(len(block), steps - start)
-            block[:low] = block[high:] = 0
-            load(block[low:high], x[start + low : start + high])
-
-            row = block.strides[0]
-            shape = (spans, tile_inputs, dilation * channels)
-            tiles = as_strided(block, shape, (span * row, dilation * row, block.itemsize))
-            points = np.empty((products, spans, dilation * channels), np.float32)
-            np.matmul(transform.of_input, tiles, out=points.transpose(1, 0, 2))
-            points = self._multiply(points.reshape(products, -1, channels), filters)
-            by_span = points.reshape(products, spans, -1).transpose(1, 0, 2)
-            np.matmul(transform.to_output, by_span, out=y[first_span : first_span + spans])
-        return y.reshape(-1, outputs)[:steps]
+        y, moments = x.values if onto else aligned_empty(*x.values.shape), _Moments(channels)
+        convolution = self._convolution(layer.conv, layer.dilation, layer.alpha)
+        for steps in convolution.blocks(x.values, y, activate):
+            if onto:
+                y[steps] += onto.values[steps]
+            moments.include(y[steps])
+        return Activation(y, moments)
 
     def leaky_relu(self, x: Activation, slope: float) -> Activation:
         y = x.values * np.float32(slope)
@@ -174,15 +160,16 @@ class _Preparation(CpuOperations):
         self.prepared[name] = self._weights.get(name, np.zeros(1, np.float32))  # no bias: zero
         return super()._constant(name)
 
-    def _filters(self, layer: str, alpha: str | None) -> tuple[int, Floats]:
+    def _convolution(self, layer: str, dilation: int, alpha: str | None = None) -> Convolution:
         taps = self._weights[f"{layer}.weight"].T.astype(np.float64)
         if alpha:
             taps /= self._weights[alpha][:, None]
-        kernel = len(taps)
-        filters = np.tensordot(transform_for(kernel).of_kernel, taps, 1) if kernel > 1 else taps
+        kernel, channels, _ = taps.shape
+        if kernel > 1:
+            taps = np.tensordot(transform_for(kernel, channels).of_kernel, taps, 1)
         self.prepared[f"{layer}.kernel"] = np.array([kernel], np.float32)
-        self.prepared[f"{layer}.filters"] = np.ascontiguousarray(filters, np.float32)
-        return super()._filters(layer, alpha)
+        self.prepared[f"{layer}.filters"] = np.ascontiguousarray(taps, np.float32)
+        return super()._convolution(layer, dilation, alpha)
 
 
 def prepare_constants(segment: Segment, weights: Weights) -> Weights:

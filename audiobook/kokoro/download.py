@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -48,12 +49,13 @@ def _download(name: str, listener: Listener) -> Path:
 
     class Progress(tqdm):  # type: ignore[type-arg]
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"file": io.StringIO(), "disable": False})
+            options.update(file=io.StringIO(), disable=False)
+            super().__init__(**options)
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             listener(Downloading(name, int(self.n), int(self.total or 0)))
 
-    huggingface_hub.logging.set_verbosity_error()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would print each retry
     try:
         return Path(
             huggingface_hub.hf_hub_download(

@@ -17,7 +17,7 @@ from audiobook.kokoro.weights import Weights, load_weights
 from audiobook.paths import models_folder
 
 # Raise this with any change to what a form's files hold.
-FORMS_VERSION = 1
+FORMS_VERSION = 2
 _MIXER = "decoder.generator.m_source.l_linear"
 _RECEIPT = "sizes.json"
 _CACHE_LINE_FLOATS = 16

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from audiobook.kokoro.operations import NORM_EPSILON, STYLE_SIZE, Operations, Segment
+from audiobook.kokoro.operations import NORM_EPSILON, STYLE_SIZE, Operations, Segment, SnakeLayer
 from audiobook.kokoro.speech import Floats
 from audiobook.kokoro.weights import Weights
 
@@ -35,7 +35,7 @@ _PARAMETER_IDS = {
     "MemoryData": {"w": 0, "h": 1, "c": 2},
     "Reshape": {"w": 0, "h": 1, "c": 2},
     "Permute": {"order": 0},
-    "Padding": {"left": 2, "kind": 4},
+    "Padding": {"left": 2, "mode": 4},
     "ReLU": {"slope": 0},
     "Concat": {"axis": 0},
 }
@@ -156,12 +156,15 @@ class _NcnnOperations(Operations[_Blob]):
         shift = self._convolution(self._style, shift_weight, shift_bias)
         return self.add(self._multiply(self._normalised[x], gain), shift)
 
-    def snake_conv(self, x: _Blob, norm: str, alpha: str, conv: str, dilation: int) -> _Blob:
-        y, frequency = self.norm(x, norm), self._weights[alpha]
+    def snake_conv(self, x: _Blob, layer: SnakeLayer, onto: _Blob | None) -> _Blob:
+        y, frequency = self.norm(x, layer.norm), self._weights[layer.alpha]
         angle = self._multiply(y, self._per_channel(frequency))
         wave = self._layer("UnaryOp", [angle], operation=_SINE)
-        ripple = self._multiply(self._multiply(wave, self._per_channel(1 / frequency)), wave)
-        return self.conv(self.add(y, ripple), conv, dilation)
+        ripple = self._multiply(
+            self._multiply(wave, self._per_channel(np.reciprocal(frequency))), wave
+        )
+        y = self.conv(self.add(y, ripple), layer.conv, layer.dilation)
+        return self.add(y, onto) if onto else y
 
     def _per_channel(self, values: Floats) -> _Blob:
         return self._layer("MemoryData", [], len(values), [values], w=1, h=1, c=len(values))
@@ -188,4 +191,4 @@ class _NcnnOperations(Operations[_Blob]):
         return self._layer("Reshape", [steps], channels, w=-1, h=1, c=channels)
 
     def reflect_start(self, x: _Blob) -> _Blob:
-        return self._layer("Padding", [x], left=1, kind=_REFLECT)
+        return self._layer("Padding", [x], left=1, mode=_REFLECT)

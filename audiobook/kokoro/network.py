@@ -5,7 +5,7 @@ Shapes are [steps, channels], and F is the utterance's number of frames.
 
 import math
 
-from audiobook.kokoro.operations import Operations, Segment, Shape, Tensor
+from audiobook.kokoro.operations import Operations, Segment, Shape, SnakeLayer, Tensor
 
 _GENERATOR = "decoder.generator"
 _UPSAMPLING = (10, 6)
@@ -71,14 +71,15 @@ def residual_stage(ops: Operations[Tensor], x: Tensor, stage: int) -> Tensor:
 
 def snake_block(ops: Operations[Tensor], x: Tensor, name: str) -> Tensor:
     """Three residual pairs of convolutions; keeps the shape."""
-    for index, first_dilation in enumerate(_DILATIONS):
-        y = x
-        for half, dilation in ((1, first_dilation), (2, 1)):
-            norm, alpha, conv = (
-                f"{name}.{kind}{half}.{index}" for kind in ("adain", "alpha", "convs")
-            )
-            y = ops.snake_conv(y, norm, alpha, conv, dilation)
-        x = ops.add(y, x)
+
+    def layer(half: int, index: int, dilation: int) -> SnakeLayer:
+        norm, alpha, conv = (f"{name}.{part}{half}.{index}" for part in ("adain", "alpha", "convs"))
+        return SnakeLayer(norm, alpha, conv, dilation)
+
+    for index, dilation in enumerate(_DILATIONS):
+        x = ops.snake_conv(
+            ops.snake_conv(x, layer(1, index, dilation), None), layer(2, index, 1), x
+        )
     return x
 
 

@@ -12,11 +12,21 @@ NORM_EPSILON = 1e-5
 STYLE_SIZE = 128
 
 
+@dataclass(frozen=True)
+class SnakeLayer:
+    """A norm, then y + sin²(αy) / α, then a convolution: most of the model's work."""
+
+    norm: str
+    alpha: str
+    conv: str
+    dilation: int
+
+
 class Operations(ABC, Generic[Tensor]):
     """A tensor is [steps, channels] for one utterance; a `layer` is a name among the weights."""
 
     @abstractmethod
-    def conv(self, x: Tensor, layer: str, dilation: int = 1) -> Tensor:
+    def conv(self, x: Tensor, layer: str) -> Tensor:
         """Convolve over time, zero-padded to the same length."""
 
     @abstractmethod
@@ -28,8 +38,8 @@ class Operations(ABC, Generic[Tensor]):
         """Normalise each channel over the utterance, then scale and shift it by the style."""
 
     @abstractmethod
-    def snake_conv(self, x: Tensor, norm: str, alpha: str, conv: str, dilation: int) -> Tensor:
-        """`norm`, then y + sin²(αy) / α, then `conv`: most of the model's work."""
+    def snake_conv(self, x: Tensor, layer: SnakeLayer, onto: Tensor | None) -> Tensor:
+        """The layer's output, or its sum with `onto`, in which case it may overwrite `x`."""
 
     @abstractmethod
     def leaky_relu(self, x: Tensor, slope: float) -> Tensor: ...

@@ -12,7 +12,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from audiobook.kokoro.onnx_graph import Graph
-from audiobook.kokoro.operations import NORM_EPSILON, STYLE_SIZE, Operations, Segment, Shape
+from audiobook.kokoro.operations import (
+    NORM_EPSILON,
+    STYLE_SIZE,
+    Operations,
+    Segment,
+    Shape,
+    SnakeLayer,
+)
 from audiobook.kokoro.packing import SLOTS, steps_dimension
 from audiobook.kokoro.weights import Weights
 
@@ -119,12 +126,13 @@ class _StripOperations(Operations[_Value]):
         variance = g("Relu", g("Sub", average(g("Mul", wide, wide)), g("Mul", mean, mean)))
         return mean, g("Sqrt", g("Add", variance, _single(NORM_EPSILON)))
 
-    def snake_conv(self, x: _Value, norm: str, alpha: str, conv: str, dilation: int) -> _Value:
-        g, y, frequency = self._g, self.norm(x, norm), self._weights[alpha][:, None]
+    def snake_conv(self, x: _Value, layer: SnakeLayer, onto: _Value | None) -> _Value:
+        g, y, frequency = self._g, self.norm(x, layer.norm), self._weights[layer.alpha][:, None]
         wave = g("Sin", g("Mul", y.name, self._typed(frequency)))
         # Dividing before squaring keeps the channels with a tiny α above fp16's underflow.
         ripple = g("Mul", g("Mul", wave, self._typed(1 / frequency)), wave)
-        return self.conv(replace(y, name=g("Add", y.name, ripple)), conv, dilation)
+        y = self.conv(replace(y, name=g("Add", y.name, ripple)), layer.conv, layer.dilation)
+        return self.add(y, onto) if onto else y
 
     def leaky_relu(self, x: _Value, slope: float) -> _Value:
         return replace(x, name=self._g("LeakyRelu", x.name, alpha=slope))

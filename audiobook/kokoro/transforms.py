@@ -17,10 +17,12 @@ from audiobook.kokoro.speech import Floats
 # Kernel -> radii r, each giving the real points ±r and ±1/r, and the number of conjugate pairs.
 # The points 0, ∞ and ±1 are always used.
 _POINTS: dict[int, tuple[tuple[float, ...], int]] = {
-    3: ((0.5,), 0),  # 8 products for 6 outputs, in place of 18
+    3: ((0.4, 0.7), 0),  # 12 products for 10 outputs, in place of 30
     7: ((0.3, 0.6, 0.8), 2),  # 22 for 14, in place of 98
-    11: ((0.3, 0.6, 0.8), 6),  # 34 for 18, in place of 198
+    11: ((0.3, 0.6, 0.8), 4),  # 28 for 14, in place of 154
 }
+# The wide layers have few steps, so reading their filters is the cost: 8 products for 6 outputs.
+_WIDE_CHANNELS, _WIDE_POINTS = 512, ((0.5,), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +33,8 @@ class Transform:
 
 
 @cache
-def transform_for(kernel: int) -> Transform:
-    radii, pairs = _POINTS[kernel]
+def transform_for(kernel: int, channels: int) -> Transform:
+    radii, pairs = _WIDE_POINTS if channels >= _WIDE_CHANNELS else _POINTS[kernel]
     inputs = 4 + 4 * len(radii) + 2 * pairs
     outputs = inputs - kernel + 1
     at_outputs, at_taps = _evaluations(outputs, radii, pairs), _evaluations(kernel, radii, pairs)

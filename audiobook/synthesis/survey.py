@@ -5,7 +5,6 @@ import os
 import platform
 import shutil
 import subprocess
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -105,7 +104,7 @@ def _properties(node: Path) -> dict[str, int]:
 
 
 def _directml() -> Iterator[Processor]:
-    if sys.platform == "win32":
+    if platform.system() == "Windows":
         yield from _listed_by_runtime(Backend.DIRECTML, "DxgiAdapterNumber", "onnxruntime-directml")
 
 

@@ -41,6 +41,7 @@ class Session:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.log_severity_level = 3
+        options.enable_cpu_mem_arena = False  # one heap with NumPy, so each reuses the other's room
         if share_weights:  # packing would copy them out of the mapped file, once for each use
             options.add_session_config_entry("session.disable_prepacking", "1")
         for name, size in (dimensions or {}).items():
