@@ -6,7 +6,6 @@ Its makers do not publish it on PyPI, so it comes from conda-forge on first use.
 import hashlib
 import io
 import tempfile
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -59,6 +58,7 @@ class _Received(io.BytesIO):
 
 def _download(listener: Listener) -> bytes:
     import asyncio
+    from multiprocessing.pool import ThreadPool
 
     from rattler import Channel, Client
     from rattler.package_streaming import download_to_writer
@@ -67,9 +67,9 @@ def _download(listener: Listener) -> bytes:
     received = _Received(listener)
     download = download_to_writer(Client(timeout=_TIMEOUT_SECONDS), url, received)
     try:
-        # On a thread of its own, since the caller's may be running an event loop already.
-        with ThreadPoolExecutor(1) as thread:
-            thread.submit(asyncio.run, download).result()
+        # The caller may be running an event loop already, and Ctrl-C does not wait for this pool.
+        with ThreadPool(1) as thread:
+            thread.apply(asyncio.run, (download,))
     except (OSError, RuntimeError) as error:
         raise DownloadError(
             f"Cannot download the English tagger from {_CHANNEL}: {error}. "

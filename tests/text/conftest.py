@@ -1,0 +1,21 @@
+import pytest
+
+from audiobook.book import Block, BlockKind, Chapter
+from audiobook.errors import LanguageError
+from audiobook.text.script import ScriptWriter
+
+
+@pytest.fixture(scope="session")
+def chunks_of(needs):
+    """Chunks for blocks, where a plain string is a paragraph."""
+
+    def chunks_of(*blocks, language="en-us"):
+        blocks = [Block(BlockKind.PARAGRAPH, b) if isinstance(b, str) else b for b in blocks]
+        with ScriptWriter(language) as writer:
+            try:
+                writer.check()
+            except LanguageError as error:
+                needs(False, str(error))
+            return list(writer.chunks(Chapter(1, "One", tuple(blocks))))
+
+    return chunks_of

@@ -1,0 +1,74 @@
+import subprocess
+import sys
+
+import pytest
+
+from audiobook.errors import OutputError
+from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.passages import Passage
+
+WRITER = """
+import itertools, sys
+from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.passages import Passage
+cache = PhonemeCache()
+for number in itertools.count():
+    cache.put(cache_key(sys.argv[1], str(number)), [Passage(number, "a" * 400, True, "[]")])
+    print(number, flush=True)
+"""
+
+
+def test_a_cached_run_loads_no_phonemiser(chunks_of):
+    first = chunks_of("Dr. Queequeg paid $3.50.", "* * *")
+    program = """
+import sys
+from audiobook.text.script import ScriptWriter
+with ScriptWriter("en-us") as writer:
+    writer.check()
+    print(ascii(writer.phonemes("Dr. Queequeg paid $3.50.") + writer.phonemes("* * *")))
+assert not {"spacy", "misaki", "phonemizer", "rattler"} & sys.modules.keys()
+"""
+    output = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert output.strip() == ascii(first[0].phonemes)
+    assert chunks_of("Dr. Queequeg paid $3.50.", "* * *") == first
+
+
+def test_accents_do_not_share_entries(chunks_of):
+    assert chunks_of("Far.") != chunks_of("Far.", language="en-gb")
+
+
+def test_processes_share_the_cache_and_can_be_killed():
+    names = ["a", "b", "c"]
+    writers = [
+        subprocess.Popen([sys.executable, "-c", WRITER, name], stdout=subprocess.PIPE)
+        for name in names
+    ]
+    try:
+        written = [[int(writer.stdout.readline()) for _ in range(50)] for writer in writers]
+    finally:
+        for writer in writers:
+            writer.kill()
+            writer.communicate()
+    cache = PhonemeCache()
+    for name, numbers in zip(names, written, strict=True):
+        for number in numbers:
+            assert cache.get(cache_key(name, str(number))) == [
+                Passage(number, "a" * 400, True, "[]")
+            ]
+    cache.close()
+
+
+@pytest.mark.parametrize("kept_bytes", [0, 4096])
+def test_a_damaged_cache_is_made_again(chunks_of, home, kept_bytes):
+    before = chunks_of("Hello there.")
+    (path,) = home.glob("phonemes-*.sqlite")
+    content = path.read_bytes()
+    path.write_bytes(content[:kept_bytes].ljust(len(content), b"x"))
+    assert chunks_of("Hello there.") == before
+
+
+def test_a_state_folder_that_cannot_be_written_is_named(chunks_of, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "file"))
+    with pytest.raises(OutputError, match="AUDIOBOOK_HOME"):
+        chunks_of("Hello.")
