@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 
 from audiobook.book import BlockKind, Metadata
 from audiobook.epub import titles
-from audiobook.epub.numbering import Rank, is_only_a_number, is_part, rank_of
+from audiobook.epub.numbering import Rank, is_only_a_number, is_part, is_subsection, rank_of
 from audiobook.epub.outline import Mark, ends_of
 from audiobook.epub.passages import SCATTERED, Passage, Reason, narrated, narrated_words
-from audiobook.epub.wording import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist
+from audiobook.epub.wording import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist, meanings_of
 
 _LONGEST_DIVIDER_WORDS = 40
 _LONGEST_UNSPLIT_CHAPTER_WORDS = 10_000  # about an hour
 _SHORTEST_NUMBERED_SECTION_WORDS = 400
+_LONGEST_SUBSECTION_WORDS = 1000  # on average, where nothing else tells them from chapters
 
 
 @dataclass(eq=False)
@@ -23,6 +24,7 @@ class Section:
     children: list["Section"] = field(default_factory=list)
     parts: tuple[str, ...] = ()  # the titles of the sections that it stands in
     is_title_page: bool = False
+    wraps_the_book: bool = False
 
     @property
     def words(self) -> int:
@@ -36,6 +38,18 @@ class Section:
     def is_brief(self) -> bool:
         return self.body_words <= _LONGEST_DIVIDER_WORDS
 
+    @property
+    def is_verse(self) -> bool:
+        """Mostly stanzas, or short lines that each make a paragraph."""
+        lines = [p for p in narrated(self.passages) if p.kind is BlockKind.VERSE or p.words < 12]
+        return self.body_words > 0 and narrated_words(lines) > 0.8 * narrated_words(self.passages)
+
+    @property
+    def heading(self) -> str:
+        """As printed, which may carry a number that the title in the contents lacks."""
+        opening = narrated(self.passages[:3])[:1]
+        return next((p.text for p in opening if p.kind is BlockKind.HEADING), "")
+
     def absorb_children(self) -> None:
         for child in self.children:
             child.absorb_children()
@@ -46,8 +60,9 @@ class Section:
 def divide(passages: list[Passage], marks: list[Mark], metadata: Metadata) -> list[Section]:
     """Chapters that hold every passage between them, in order, and each something to narrate."""
     book = _nest([*_sections(passages, marks, metadata)])
+    _find_wrappers(book, book.words)
     _fold(book)
-    chapters = _join_dividers([*_flatten(book, book.words)])
+    chapters = _join_dividers([*_flatten(book)])
     for chapter in chapters:
         is_whole_book = len(chapters) == 1 and not rank_of(chapter.title)
         if is_whole_book or (chapter is chapters[0] and not chapter.title):
@@ -66,13 +81,13 @@ def _sections(passages: list[Passage], marks: list[Mark], metadata: Metadata) ->
         if _names_what_is_left_out(section):
             text = narrated(section.passages)
             section.title = text[0].text if text and text[0].kind is BlockKind.HEADING else ""
+        title = section.title
+        section.is_title_page = gist(title) in names or bool(TITLE_PAGE.fullmatch(title))
         if not has_begun and section.words:
             has_begun = True
             # A heading that opens the book with nothing under it is the book's printed title.
-            if not section.body_words and not rank_of(section.title) and len(marks) > 1:
-                names.add(gist(section.title))
-        title = section.title
-        section.is_title_page = gist(title) in names or bool(TITLE_PAGE.fullmatch(title))
+            if not section.body_words and not rank_of(title):
+                names.add(gist(title))
         yield section
 
 
@@ -83,7 +98,8 @@ def _names_what_is_left_out(section: Section) -> bool:
     passing = {*SCATTERED, Reason.HIDDEN}
     visible = (p for p in section.passages if p.words and p.left_out not in passing)
     first = next(visible, None)
-    return bool(first and first.left_out)
+    reasons = {passage.left_out for passage in section.passages}
+    return bool((first and first.left_out) or reasons & meanings_of(section.title))
 
 
 def _nest(sections: list[Section]) -> Section:
@@ -112,6 +128,13 @@ def _belongs_under(section: Section, parent: Section) -> bool:
     )
 
 
+def _find_wrappers(section: Section, book_words: int) -> None:
+    """A section around nearly everything is no chapter, and its name tells no chapter apart."""
+    section.wraps_the_book = section.words > 0.9 * book_words and not rank_of(section.title)
+    for child in section.children if section.wraps_the_book else ():
+        _find_wrappers(child, book_words)
+
+
 def _fold(section: Section) -> None:
     """Take subsections into their section where they would make poor chapters."""
     children = section.children
@@ -130,12 +153,21 @@ def _fold(section: Section) -> None:
 
 
 def _is_a_chapter(section: Section) -> bool:
-    """Not so "2. The War" with chapters 1 to 9 under it, which is a part."""
-    rank = rank_of(section.title)
-    is_numbered_within = any(rank_of(child.title) for child in section.children)
-    return rank is Rank.CHAPTER or (
-        rank is Rank.BARE and section.body_words > 0 and not is_numbered_within
-    )
+    """Whether a section's children are its subheadings, and not chapters or poems of their own."""
+    children = section.children
+    if not children or is_part(section.title) or section.is_title_page or section.wraps_the_book:
+        return False
+    if rank_of(section.title) is Rank.CHAPTER or is_subsection(
+        children[0].heading or children[0].title
+    ):
+        return True
+    if any(rank_of(child.title) for child in children):
+        return False
+    holds_poems = any(child.is_verse for child in children)
+    if rank_of(section.title) or OWN_SECTION.match(section.title):
+        return not section.is_brief if holds_poems else section.body_words > 0
+    is_finely_cut = section.words < _LONGEST_SUBSECTION_WORDS * len(children)
+    return is_finely_cut and not section.is_brief and not holds_poems
 
 
 def _is_one_chapter(section: Section) -> bool:
@@ -150,24 +182,17 @@ def _is_one_chapter(section: Section) -> bool:
     are_stanzas = (
         all(is_only_a_number(child.title) for child in children)
         and section.words < _SHORTEST_NUMBERED_SECTION_WORDS * len(children)
-        and (not section.is_title_page or _is_verse(children[0]))
+        and (not section.wraps_the_book or children[0].is_verse)
     )
-    is_preface = bool(OWN_SECTION.match(section.title) and section.body_words)
-    return is_subtitle or are_stanzas or is_preface or _is_a_chapter(section)
+    return is_subtitle or are_stanzas or _is_a_chapter(section)
 
 
-def _is_verse(section: Section) -> bool:
-    return any(passage.kind is BlockKind.VERSE for passage in section.passages)
-
-
-def _flatten(section: Section, book_words: int) -> Iterator[Section]:
+def _flatten(section: Section) -> Iterator[Section]:
     yield section
-    is_a_part = section.title and not section.is_title_page
-    if section.children and section.words > 0.9 * book_words and not is_part(section.title):
-        is_a_part = False  # a name that every chapter would bear tells none apart
+    is_a_part = section.title and not (section.is_title_page or section.wraps_the_book)
     for child in section.children:
         child.parts = (*section.parts, section.title) if is_a_part else section.parts
-        yield from _flatten(child, book_words)
+        yield from _flatten(child)
 
 
 def _join_dividers(sections: list[Section]) -> list[Section]:

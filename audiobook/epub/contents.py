@@ -1,11 +1,13 @@
 """The table of contents and the landmarks, from the navigation document or the NCX."""
 
+import re
 from collections.abc import Iterator
 
 from lxml import etree
 
 from audiobook.epub.archive import Archive
 from audiobook.epub.markup import Element, attributes_of, parse_page, tag_of
+from audiobook.epub.numbering import Rank, is_only_a_number, rank_of
 from audiobook.epub.package import Package
 from audiobook.epub.passages import Entry
 
@@ -13,6 +15,8 @@ _NCX = "application/x-dtbncx+xml"
 _ENTRY_TAGS = ("li", "navpoint")
 _OUTSIDE_A_LABEL = (*_ENTRY_TAGS, "ol", "ul", "rt", "rp")
 _MAX_DEPTH = 8
+_BRACKETED_NUMBER = re.compile(r"\[(?:Pg ?[ivxlc]+|(?:Pg ?)?\d+)\]")
+_SENTENCE_END = re.compile(r"(?<=[.!?”]) (?=[A-Z]{3})")
 
 
 def navigation_names(archive: Archive, package: Package) -> list[str]:
@@ -65,4 +69,12 @@ def _title(entry: Element) -> str:
             walk.skip_subtree()
         else:
             pieces.append(" " if tag == "br" else element.get("alt") or element.text or "")
-    return " ".join("".join(pieces).split())
+    return _without_strays(" ".join("".join(pieces).split()))
+
+
+def _without_strays(title: str) -> str:
+    """Contents made from headings take in their page numbers, note markers and captions too."""
+    title = " ".join(_BRACKETED_NUMBER.sub("", title).split())
+    last_sentence = _SENTENCE_END.split(title)[-1]
+    is_chapter_number = rank_of(last_sentence) is Rank.CHAPTER and is_only_a_number(last_sentence)
+    return last_sentence if is_chapter_number and not rank_of(title) else title

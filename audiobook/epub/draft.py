@@ -97,9 +97,7 @@ class Draft:
     def break_line(self, context: Context) -> None:
         if self._after_drop_capital or self._opening is None:
             return
-        # A pause parts a heading's number from its title.
-        is_number = context.heading_level and len(self._runs) < 5 and self._is_only_a_number()
-        if is_number or self._line_length > _LONGEST_VERSE_LINE:
+        if self._line_length > _LONGEST_VERSE_LINE or self._is_a_headings_number(context):
             self.end_passage()
         else:
             self._add_run(Run(LINE_BREAK, self._offset), context)
@@ -188,8 +186,12 @@ class Draft:
     def _raw_text(self) -> str:
         return "".join(run.text for run in self._runs)
 
-    def _is_only_a_number(self) -> bool:
-        return is_only_a_number(" ".join(self._raw_text().split()))
+    def _is_a_headings_number(self, context: Context) -> bool:
+        """Such a number is a passage of its own, so that a pause parts it from the title."""
+        if len(self._runs) > 4 or self._line_length > 40:
+            return False
+        text = " ".join(self._raw_text()[:200].split())
+        return is_only_a_number(text) and bool(context.heading_level or rank_of(text) != Rank.BARE)
 
     def _add_passage(self, passage: Passage, context: Context) -> None:
         passage.left_out = context.left_out or passage.left_out

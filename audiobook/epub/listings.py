@@ -11,6 +11,7 @@ from audiobook.epub.wording import OWN_SECTION, gist, meanings_of, reads_as_pros
 _PAGE_NUMBER = re.compile(r"(?:^|[\s.,…])(?:\d{1,4}|[ivxl]{1,6})$")
 _LONGEST_ENTRY_WORDS = 70
 _MOST_LINES_BETWEEN_ENTRIES = 2
+_MOST_HEADINGS_IN_A_ROW = 3
 
 
 def leave_out_listings(manuscript: Manuscript, chapter_starts: Collection[int]) -> None:
@@ -47,8 +48,8 @@ class _Finder:
         entries = self._entries(start, document, self._could_be_entries)
         if entries and not self._is_link(entries[-1]):
             # The first chapter's heading looks like one more entry.
-            keys = [_key(self._passages[index].text.partition("\n")[0]) for index in entries]
-            del entries[_first_real_heading(keys) :]
+            names = [_names_of(self._passages[index]) for index in entries]
+            del entries[_first_real_heading(names) :]
             if self._heads_prose(entries[-1]):
                 entries.pop()
         leads_somewhere = sum(
@@ -60,7 +61,7 @@ class _Finder:
         return entries if leads_somewhere >= 2 else []
 
     def _untitled_listing(self, start: int) -> list[int]:
-        """Without a title, only links that lead to chapters or repeat headings are contents."""
+        """Links to headings that open a page, or that cover the book. Others are references."""
         entries = self._entries(start, self._passages[start].document, self._is_link)
         self._links_checked_to = entries[-1] + 1
         labels = {
@@ -73,7 +74,11 @@ class _Finder:
             target in self._chapter_starts or _key(self._passages[target].text[:200]) == label
             for target, label in labels.items()
         )
-        return entries if echoes >= max(3, len(labels) / 2) else []
+        document = self._passages[start].document
+        before = narrated(self._passages[max(0, start - 20) : start])
+        follows_prose = any(line.document == document and _is_prose(line) for line in before)
+        enough = max(10, len(self._chapter_starts) / 2) if follows_prose else 3
+        return entries if echoes >= max(enough, len(labels) / 2) else []
 
     def _entries(self, start: int, document: str, is_entry: Callable[[int], bool]) -> list[int]:
         entries: list[int] = []
@@ -92,10 +97,10 @@ class _Finder:
         return entries
 
     def _is_link(self, index: int) -> bool:
-        """Whether most of a passage links to elsewhere in the book."""
+        """Whether a passage is a link within the book, with at most a number beside it."""
         passage = self._passages[index]
         linked = sum(len(run.text.strip()) for run in passage.runs if run.link and not run.left_out)
-        return 2 * linked >= len(passage.text)
+        return linked >= max(len(passage.text) / 2, len(passage.text) - 20)
 
     def _could_be_entries(self, index: int) -> bool:
         passage = self._passages[index]
@@ -108,7 +113,8 @@ class _Finder:
         return self._is_link(index) or 2 * entries >= len(lines)
 
     def _recurs(self, line: str, index: int) -> bool:
-        return self._last_seen_at.get(_key(line), 0) > index
+        is_a_sentence = reads_as_prose(line) and line.count(" ") > 16
+        return not is_a_sentence and self._last_seen_at.get(_key(line), 0) > index
 
     @cached_property
     def _last_seen_at(self) -> dict[str, int]:
@@ -137,16 +143,23 @@ def _key(line: str) -> str:
     return gist(_PAGE_NUMBER.sub("", numbering.rest) or numbering.label)[:20]
 
 
+def _names_of(passage: Passage) -> set[str]:
+    """The title and the number of a passage's first line. A heading may repeat either."""
+    line = passage.text.partition("\n")[0]
+    numbering = numbering_of(line)
+    return {_key(line), gist(numbering.label.split()[-1])} if numbering else {_key(line)}
+
+
 def _has_form_of_entry(line: str) -> bool:
     is_named = OWN_SECTION.match(line) and not reads_as_prose(line)
     return bool(is_named or numbering_of(line) or _PAGE_NUMBER.search(line))
 
 
-def _first_real_heading(keys: list[str]) -> int:
-    """Where the entries start over for the last time, or their number if they never do."""
-    repeats = [position for position, key in enumerate(keys) if position and key == keys[0]]
-    end = repeats[-1] if repeats else len(keys)
-    while end > max(1, len(keys) - 3) and keys[end - 1] in keys[: end - 1]:
+def _first_real_heading(names: list[set[str]]) -> int:
+    """Where the entries give way to headings that repeat them, or their number if they never do."""
+    last_few = range(max(1, len(names) - _MOST_HEADINGS_IN_A_ROW), len(names))
+    end = max((at for at, name in enumerate(names) if at and name & names[0]), default=len(names))
+    while end - 1 in last_few and any(names[end - 1] & name for name in names[: end - 1]):
         end -= 1
     return end
 

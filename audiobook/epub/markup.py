@@ -73,7 +73,7 @@ def tag_of(element: Element) -> str:
     return _local_name(str(element.tag))
 
 
-def attributes_of(element: Element | dict[str, str]) -> dict[str, str]:
+def attributes_of(element: Element) -> dict[str, str]:
     """Attributes by local name, so `epub:type` is "type" and `xml:lang` is "lang"."""
     return {_local_name(name): value for name, value in element.items()}
 

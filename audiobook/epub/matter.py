@@ -5,10 +5,10 @@ page must also have the length and the look of its kind.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise, takewhile
 
 from audiobook.book import BlockKind
 from audiobook.epub.numbering import rank_of
@@ -82,9 +82,9 @@ def leave_out_matter(manuscript: Manuscript, marks: list[Mark]) -> None:
         reason = next(fitting, None) or (Reason.IMPRINT if _is_unnamed_imprint(page) else None)
         if reason:
             leave_out(page.passages, reason)
-    text = narrated(manuscript.passages)
-    _leave_out_imprint_lines(text[:60])
-    _leave_out_imprint_lines(text[:-20:-1])
+    for step in (1, -1):
+        outer_pages = takewhile(lambda page: not _names_own_text(page.title), pages[::step])
+        _leave_out_imprint_lines(line for page in outer_pages for line in page.passages[::step])
 
 
 def _pages(manuscript: Manuscript, marks: list[Mark]) -> Iterator[_Page]:
@@ -195,9 +195,9 @@ _LOOKS: dict[Reason, Callable[[_Page], bool]] = {
 }
 
 
-def _leave_out_imprint_lines(edge: list[Passage]) -> None:
+def _leave_out_imprint_lines(edge: Iterable[Passage]) -> None:
     """Single lines such as "Printed in Great Britain", from one end of the book up to its text."""
-    for passage in edge:
+    for passage in islice((line for line in edge if not line.left_out), 60):
         is_a_line = passage.words <= (14 if reads_as_prose(passage.text) else 40)
         if is_a_line and _imprint_signs(passage) and not passage.text.startswith(_QUOTATION_MARKS):
             passage.left_out = Reason.IMPRINT

@@ -65,7 +65,7 @@ _OTHER_FORMS = [
     # Without a word before it, "I" and "One" are numbers only where they stand apart.
     (Rank.BARE, re.compile(rf"\d{{1,3}}{_END}|{_ROMAN}(?=$|[.:\n]| ?[—–]| - )")),
     (Rank.BARE, re.compile(rf"(?:(?:{_ENGLISH_CARDINAL})[- ]?){{1,2}}(?=\.?$|[:\n])", re.I)),
-    (Rank.BARE, re.compile(f"{CJK_NUMBER}(?=$|[ 、\n])")),
+    (Rank.BARE, re.compile(rf"(?!\d){CJK_NUMBER}(?=$|[ 、\n])")),
 ]
 _LONGEST_LABEL = 60
 _PUNCTUATION = " \n.:,;—–-、．：·|)]"
@@ -102,6 +102,11 @@ def is_only_a_number(title: str) -> bool:
     """True of "XIV." and of "Chapter 3"."""
     numbering = numbering_of(title)
     return numbering is not None and not numbering.rest
+
+
+def is_subsection(title: str) -> bool:
+    """True of "2.1 Tides" and of "A.3. Tables"."""
+    return bool(re.match(r"(\d{1,2}|[A-Z])(\.\d{1,2})+\.?\s", title))
 
 
 def is_part(title: str) -> bool:

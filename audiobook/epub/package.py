@@ -48,7 +48,10 @@ class Package:
 
 def read_package(archive: Archive) -> Package:
     reader = _Reader(archive)
-    book = reader.load()
+    try:
+        book = reader.load()
+    except ValueError as error:
+        raise archive.damaged(f"{reader.opf_file} cannot be read") from error
     spine: dict[str, Item] = {}
     linear = set()
     for item_id, is_linear in book.spine:
@@ -92,9 +95,10 @@ class _Reader(epub.EpubReader):  # type: ignore[misc]
 
     def _load_manifest(self) -> None:
         for element in self.container.iter("{*}item"):
+            address = self.archive.locate(self.opf_file, element.get("href", "")) or ""
             item = Item(
                 id=element.get("id", ""),
-                name=self.archive.locate(self.opf_file, element.get("href", "")) or "",
+                name=self.archive.find(address) or address.partition("#")[0],
                 media_type=element.get("media-type", "").lower(),
                 properties=tuple(element.get("properties", "").split()),
                 fallback=element.get("fallback"),
@@ -118,23 +122,21 @@ def _package_name(archive: Archive) -> str:
 
 
 def _standard_form(package: Element) -> Element:
-    """Reshape an old or careless package as ebooklib expects it."""
-    opf = f"{{{epub.NAMESPACES['OPF']}}}"
-    etree.strip_tags(package, "{*}dc-metadata", "{*}x-metadata", etree.Entity)
-    for name in ("metadata", "spine", "guide"):
-        section = package.find(f"{{*}}{name}")
-        if section is None:
-            section = etree.SubElement(package, opf + name)
-        section.tag = opf + name
-        for child in section:
-            child.tag = opf + tag_of(child)
-        section.attrib.pop("toc", None)  # or ebooklib raises for an NCX that it cannot find
-    return package
+    """A copy with the namespaces and the nesting that ebooklib expects, and many books lack."""
+    opf = epub.NAMESPACES["OPF"]
+    standard = etree.Element(f"{{{opf}}}package", nsmap={None: opf, "dc": epub.NAMESPACES["DC"]})
+    for name in ("metadata", "manifest", "spine", "guide"):
+        # With no attributes, the spine names no NCX for ebooklib to miss.
+        section = etree.SubElement(standard, f"{{{opf}}}{name}")
+        for entry in package.xpath(f"*[local-name() = '{name}']//*"):
+            copy = etree.SubElement(section, f"{{{opf}}}{tag_of(entry)}", attributes_of(entry))
+            copy.text = entry.text
+    return standard
 
 
 def _fields(metadata: dict[str, dict[str, Any]]) -> list[Field]:
     return [
-        Field(name, " ".join((text or "").split()), attributes_of(attributes))
+        Field(name, " ".join((text or "").split()), attributes)
         for namespace in metadata.values()
         for name, entries in namespace.items()
         for text, attributes in entries

@@ -5,7 +5,7 @@ import textwrap
 from itertools import pairwise
 
 from audiobook.book import BlockKind
-from audiobook.epub.numbering import Rank, is_only_a_number, numbering_of, rank_of
+from audiobook.epub.numbering import Rank, is_only_a_number, is_subsection, numbering_of, rank_of
 from audiobook.epub.passages import Passage
 
 _LONGEST_TITLE = 200
@@ -20,7 +20,7 @@ def full_title(parts: tuple[str, ...], title: str, text: list[Passage], language
     is_bare_number = rank_of(title) is Rank.BARE and is_only_a_number(title)
     if parts and is_bare_number and is_prose and language.startswith("en"):
         title = f"Chapter {title.rstrip('.')}"  # "Book I: Part I: I" is hard to take in
-    names = [*map(_part_name, parts), title]
+    names = [] if is_subsection(title) else [*map(_part_name, parts), title]
     outer_names = [name for name, inner in pairwise(names) if not _repeats(name, inner)]
     return ": ".join([*outer_names, title])
 

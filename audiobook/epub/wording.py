@@ -18,13 +18,14 @@ _TITLES = {
     Reason.CONTENTS: _any(
         r"(the |brief |detailed )?(table of )?contents( of (the )?(vol|book|part)\w*\.? \w+)?",
         "toc|illustrations|list of (illustrations|figures|tables|plates|maps)",
-        "table des (matières|chapitres)|sommaire|[ií]ndice( general)?|(tabla de )?contenidos?|sum[aá]rio",
+        "table des (matières|chapitres)|sommaire|[ií]ndice( general)?",
+        "(tabla de )?contenidos?|sum[aá]rio",
         "sommario|inhalt(sverzeichnis)?|inhoud(sopgave)?|obsah|spis treści|содержание|оглавление",
         "目 ?[次录錄]|विषय[- ]?सूची|अनुक्रम(णिका)?",
     ),
     Reason.IMPRINT: _any(
-        r"(un)?copyrights?( page| notice| information| and .*)?|imprint",
-        "colophon|colof[oó]ne?",
+        r"(un)?copyrights?( page| notice| information| and .*)?",
+        "imprint|colophon|colof[oó]ne?",
         r"licen[cs]e( notes| agreement)?|licen[cz]i?a|licença|lizenz",
         "legal( notices?)?|disclaimer",
         r"about the publisher|about this (digital edition|e-?book|document)",
@@ -75,7 +76,7 @@ THE_END = _any("the end|end|finis|fin|fine|fim|ende|konec|конец|完|終")
 # Titles that a converter made up from file names or counters.
 MEANINGLESS_TITLE = _any(
     r"unknown|untitled.*|\S+\.x?html?|\S*split[_-]?\d+|(section|part|text|index|item)[_-]?\d{3,}",
-    r"(page|p\.|pg) ?\d+|\[\d+\]",
+    r"(page|p\.|pg) ?\d+",
 )
 
 # Each is one kind of statement that copyright and imprint pages make.

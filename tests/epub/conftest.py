@@ -1,0 +1,21 @@
+import pytest
+
+from audiobook.book import Notes
+from audiobook.epub import read_book
+from tests.epub.making import write_epub
+
+
+@pytest.fixture
+def epub(tmp_path):
+    """Write a book, and give its path."""
+    return lambda *parts, **options: write_epub(tmp_path / "book.epub", *parts, **options)
+
+
+@pytest.fixture
+def read(epub):
+    """Write a book, and read it."""
+
+    def write_and_read(*parts, notes=Notes.SKIP, include=(), **options):
+        return read_book(epub(*parts, **options), notes=notes, include=include)
+
+    return write_and_read

@@ -1,0 +1,99 @@
+import textwrap
+
+import pytest
+
+from audiobook.book import Metadata, Notes
+from audiobook.epub import read_book
+from tests.epub.making import texts, titles
+
+PARAGRAPH = (
+    "The boats came home when the tide had turned, and the people of the town came down to the "
+    "café on the quay to meet them. “Nobody is missing,” said the keeper, who had counted every "
+    "sail twice over from the top of her tower before she dared to go to bed."
+)
+CHAPTERS = ["Chapter 1", *[PARAGRAPH] * 4, "Chapter 2", *[PARAGRAPH] * 4]
+
+
+@pytest.fixture
+def read_file(tmp_path):
+    def write_and_read(name, text, encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return read_book(tmp_path / name, **options)
+
+    return write_and_read
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\n\n".join(CHAPTERS),
+        "\n".join(CHAPTERS),
+        "\n\n".join(textwrap.fill(part, 72) for part in CHAPTERS),
+        "\n\n".join(textwrap.fill(part, 50) for part in CHAPTERS).replace("\n", " \r\n"),
+        "\r".join(textwrap.fill(part, 66, initial_indent="   ") for part in CHAPTERS),
+    ],
+    ids=["spaced", "a line each", "wrapped", "windows", "indented"],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_text_as_people_save_it(read_file, text, encoding):
+    book = read_file("tide.TXT", text, encoding)
+    assert texts(book) == CHAPTERS
+    assert titles(book) == ["Chapter 1", "Chapter 2"]
+
+
+def test_verse_keeps_its_lines_and_markup_stays_text(read_file):
+    verse = "Low sun, long sea,\nand <b>one</b> sail & me"
+    text = f"{textwrap.fill(PARAGRAPH, 72)}\n\n{textwrap.indent(verse, '  ')}"
+    assert texts(read_file("tide.txt", text)) == [PARAGRAPH, verse]
+
+
+def test_a_gutenberg_text(read_file):
+    story = "\n\n".join([textwrap.fill(PARAGRAPH, 70)] * 4)
+    parts = [
+        "The Project Gutenberg eBook of The Tide",
+        "Title: The Tide\n\nAuthor: A. Writer\n\nLanguage: English",
+        "*** START OF THE PROJECT GUTENBERG EBOOK THE TIDE ***",
+        "Contents\n\n CHAPTER I.   Ebb\n CHAPTER II.  Flood",
+        f"CHAPTER I.\nEbb\n\n{story}\n\nCHAPTER II.\nFlood\n\n{story}",
+        "*** END OF THE PROJECT GUTENBERG EBOOK THE TIDE ***",
+    ]
+    book = read_file("1.txt", "\n\n".join(parts))
+    assert book.metadata == Metadata("The Tide", ("A. Writer",), "en")
+    assert titles(book) == ["CHAPTER I: Ebb", "CHAPTER II: Flood"]
+    assert texts(book)[:3] == ["CHAPTER I.", "Ebb", PARAGRAPH]
+
+
+def test_markdown(read_file):
+    text = """\
+        # The Tide
+
+        ## Ebb
+
+        The *boats* left[^a] for
+        [the bank](https://example.org). ![A boat](boat.png)
+
+        ### Later
+
+        Signed <A. Writer>
+
+        ## Flood
+
+        They came home.
+
+        [^a]: Early.
+    """
+    book = read_file("notes.md", textwrap.dedent(text), notes=Notes.INLINE)
+    assert book.metadata.title == "The Tide"
+    assert titles(book) == ["Ebb", "Flood"]
+    assert texts(book)[2:6] == [
+        "The boats left for the bank.",
+        "Early.",
+        "Later",
+        "Signed <A. Writer>",
+    ]
+
+
+def test_markdown_front_matter(read_file):
+    book = read_file("a.md", '---\ntitle: "Marée"\nauthor: A. Writer\nlang: fr\n---\n\nLa mer.\n')
+    assert book.metadata == Metadata("Marée", ("A. Writer",), "fr")
+    assert texts(book) == ["La mer."]
