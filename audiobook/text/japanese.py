@@ -67,10 +67,11 @@ class Japanese(Cutlet):  # type: ignore[misc]
             if not run["native"]:
                 yield Sound(*run.span(), guess_english(run[0]), guessed=True)
                 continue
-            start = run.start()
+            start = 0
             for word, phonemes in self._read(run[0]):
                 end = start + len(word)
-                yield Sound(start, end, phonemes or self._guess(phrase, start, end), not phonemes)
+                said = phonemes or self._guess(run[0], start, end)
+                yield Sound(start, end, said, guessed=not phonemes).moved(run.start())
                 start = end
 
     def _read(self, text: str) -> list[tuple[str, str]]:
@@ -79,10 +80,10 @@ class Japanese(Cutlet):  # type: ignore[misc]
         self(text)
         return self._heard
 
-    def _guess(self, phrase: str, start: int, end: int) -> str:
+    def _guess(self, text: str, start: int, end: int) -> str:
         """misaki leaves out a word that MeCab does not know, so it is read by the character."""
         return "".join(
-            self._character(phrase[at - 1 if at and phrase[at] in _REPEAT_MARKS else at])
+            self._character(text[at - 1 if at and text[at] in _REPEAT_MARKS else at])
             for at in range(start, end)
         )
 

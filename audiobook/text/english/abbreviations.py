@@ -85,11 +85,11 @@ _NAMES: Rules = (
         _STREETS,
     ),
     _rule(
-        rf"\b(?P<short>{one_of(_AFTER_NAME)}|JR|LTD|INC)\b(?!-)"
+        rf"\b(?!Sr\. {_NAME})(?P<short>{one_of(_AFTER_NAME)}|JR|LTD|INC)\b(?!-)"
         rf"(?<=(?:\b(?!{OPENER}\b)\p{{Lu}}[\w'.]*,?|&|\band|\d\w\w) \w+){DOT_BEFORE_NAME}",
         _AFTER_NAME,
     ),
-    _rule(rf"\b(?P<short>{one_of(_TITLES)})\b(?:\.(?=-| ?\p{{Lu}})|{DOT})", _TITLES),
+    _rule(rf"\b(?P<short>{one_of(_TITLES)})\b(?!-\p{{Ll}})(?:\.(?=-| ?\p{{Lu}})|{DOT})", _TITLES),
     _rule(
         rf"\b(?P<short>{_either_case(_TITLES | _DOTTED_TITLES)})\.(?=[ -]{_NAME})",
         _TITLES | _DOTTED_TITLES,
@@ -126,4 +126,5 @@ INITIALS: Rules = (
     Rule(rf"(?<![\w.'-])(?:(?!I)|(?<=\p{{Lu}}\w+ ))\p{{Lu}}\.(?!{CLEARLY_ENDS}|\w)", _initials),
     # "Plan A", "A4" and "Q&A": the letter, where the article would be a small one.
     Rule(r"\bA(?:(?<=[\p{Ll}\d] A|&A)\b(?![.']\w| \p{Lu})|(?=[\d&]))", _initials),
+    Rule(r"\bA(?:(?= [B-HJ-Z]\b(?![-']))|(?<=\b[B-HJ-Z] A)\b)", _initials),  # "U S A"
 )

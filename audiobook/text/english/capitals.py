@@ -11,6 +11,9 @@ _INITIALISM = one_of("""
     AA ABC AD AI BA CEO CIA DA DOA ER ETA EU ID IOU IPO IRA IUD LA LED MA MI MIT OS PA PE POW RAF
     RIP SOS UCLA UFO UK UN USA
 """)
+_CLOCK_WORD = one_of("""
+    one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
+""")
 _ONSET = r"[bcdfgkpst][lr]|[cgpstw]h|s[ckmnptw]|s[cpt]r|[tc]hr|sch|[dt]w|[kg]n|wr|mc\w?|[^aeiou]"
 _CODA = r"[lmnrs]?[^aeiouq]|[cgpst]h|ck|[nrt]ch|[nr]th|ght|[cfp]t|ff|t[tz]|mph"
 _VOWELS = r"[aeiouy]{1,3}"
@@ -50,6 +53,7 @@ CAPITALS: Rules = (
     Where(
         r"\p{Lu}'?\p{Lu}",
         (
+            Rule(rf"\bAM\b(?<=\b{_CLOCK_WORD} AM)", _as_letters),
             Rule(r"\bMc\K\p{Lu}{2,}\b", lambda m: m[0].capitalize(), in_word=True),
             Rule(
                 r"\b(?:US|IT|WHO)\b(?<=\b(?:[Tt]he|an?|in|In) \w+|THE US)(?![-']\p{Lu})",

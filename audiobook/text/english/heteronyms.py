@@ -78,7 +78,9 @@ _MADE_OF_LEAD = """pipe piping pencil poisoning paint weight bullet shot ball mi
     coloured"""
 _LEAD = (
     Sense(_METAL, after=_leads(_MADE_OF_LEAD), tag="NN|JJ"),
-    Sense(_METAL, _follows("molten melted solid pure white red black pencil contain contains")),
+    Sense(_METAL, _follows("molten melted solid pure white red black pencil contains mined")),
+    Sense(_METAL, _follows("made lump piece sheet bar ton tons pound pounds ounce", "of ")),
+    Sense(_METAL, _follows("is was were"), r"[.,;!?]|$"),
     Sense(_METAL, _follows("of like as with into from than"), r"[.,;!?]|$| (?:and|or|in|on) "),
     Sense(_METAL, _FIRST, " (?:is|was|melts) "),
     Sense("NN", _follows(_ARTICLE)),
@@ -90,7 +92,8 @@ _POLITE = """low deep slight little stiff polite formal courtly sweeping gracefu
     respectful final parting mock solemn awkward ceremonious gracious courteous elaborate"""
 _BOW = (
     Sense(_KNOT_OR_WEAPON, after=_leads("tie string legged window")),
-    *_near(_KNOT_OR_WEAPON, "arrow quiver archer violin fiddle cello ribbon hair tied", tag="NN"),
+    *_near(_KNOT_OR_WEAPON, "arrow quiver archer shoot violin fiddle cello ribbon hair tied", "NN"),
+    Sense(_KNOT_OR_WEAPON, _follows("shot hunt hunted armed killed", r"(?:\w+ )?with a ")),
     Sense(_BEND, _follows(_POLITE)),
     Sense(_BEND, _follows("make makes made making give gave returned", rf"\w+ {_ADJECTIVES}")),
     Sense(_BEND, _follows("take takes took taking with", "a "), r"(?! (?:in|on) )"),

@@ -87,7 +87,7 @@ _HYPHENS: Rules = (
         _stammer,
     ),
     Rule(r"(?<![\w-])\p{L}(?:-\p{L}\b){2,}+(?![-'])", _hyphened_letters),
-    Rule(r"(?<=\p{L}(\p{L}))(?:-\1\b)+", ""),  # oh-h-h
+    Rule(r"(?<=\p{L})(\p{L})(?:-\1\b){2,}", r"\1", in_word=True),  # oh-h-h
     Rule(r"(?<![\w-])a-(?=\p{Ll}+(?:ing|in')(?!\w))", "uh-", in_word=True),  # a-hunting
 )
 
