@@ -36,15 +36,18 @@ def _normal_form(match: Match) -> str:
 
 # First of all: one way to write each character.
 CHARACTERS: Rules = (
-    Rule(r"[^\S\n ]", " "),
+    Rule(r"[^\S\n ]", " "),  # odd spaces
     Where(
         r"[^ -~\n‘’“”—]",
         (
-            Rule(r"[\p{C}\p{Default_Ignorable_Code_Point}\ufffc\ufffd](?<!\n)", ""),
+            Rule(r"[\p{C}\p{Default_Ignorable_Code_Point}\ufffc\ufffd](?<!\n)", ""),  # invisible
             Rule(r"(?<=\p{L})[´ʼ′](?=\p{L})", "'"),
             Rule(r"[！？；：]|[，．](?!\d)|(?<!\d)[，．]", lambda m: _normal_form(m) + " "),
+            # ligatures, full-width and styled letters
             Rule(rf"(?![…″№´～])[{_VARIANT_FORMS}][ﾞﾟ]?", _normal_form, in_word=True),
+            # accents typed after their letter
             Rule(r"\P{M}\p{M}+", lambda m: unicodedata.normalize("NFC", m[0]), in_word=True),
+            # the digits of other scripts
             Rule(r"(?![0-9])\d", lambda m: str(unicodedata.digit(m[0], 0)), in_word=True),
             Rule(r"[‐‑]", "-"),
             Rule(r"‒", "–"),
@@ -61,11 +64,11 @@ PUNCTUATION: Rules = (
     Rule(r" ?(?:[—―⸺⸻─]+|--+) ?", " — "),
     Rule(rf"(?:(?:^| )[-–](?: |$)|–)(?!{_IN_RANGE})", " — "),
     Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
-    Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),
+    Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),  # ’tis, ’em
     # "The boys’" and "un po’" close no quotation, and are set aside while the marks are read.
     Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ", in_word=True),
-    Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),
-    Rule(r"""["’]|'(?![\p{L}\d])""", "”"),
+    Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),  # opening quotation marks
+    Rule(r"""["’]|'(?![\p{L}\d])""", "”"),  # closing ones
     Rule(r"ʼ", "'"),
     Rule(r"(?<=[\p{L}\d]) ?\n", ", "),  # the end of a line of verse is heard
     Rule(r"\n", " "),
@@ -98,6 +101,7 @@ def leftovers(letters: str = "") -> Rules:
                 Rule(rf"(?:(?!{known})\p{{L}})+", _in_latin_letters, in_word=True),
             ),
         ),
+        # symbols, and hyphens that join no words
         Rule(rf"[^\p{{L}}\p{{M}}0-9 '{MARKS}-]|-(?<!\p{{L}}-)|-(?!\p{{L}})", " "),
         Rule(r"([;:,.!?…])\1+", r"\1"),
         Rule(r"(?<=[;:,.!?…”)])(?=[(“])|(?<=[;:,!?…”)])(?=\p{L})|(?<=\p{L})(?=[(“])", " "),

@@ -79,18 +79,18 @@ _WORD_AND_STOP = r"(?<=\b(?:said|say|says|answered|oh),? )no\.|(?:art|chap|sect|
 _NUMERAL = rf"(?!I[ ']\p{{Ll}}|[LCDM]\b)(?:{ROMAN}|{ROMAN.lower()})\b"
 
 _NAMES: Rules = (
-    _rule(
+    _rule(  # Baker St., but not Mount St. Helens
         rf"\b(?=[SD]){_AFTER_A_NAME}(?P<short>{_either_case(_STREETS)})\b"
         rf"(?!\.? (?!{_ON_A_STREET}\b){_NAME}){DOT_BEFORE_NAME}",
         _STREETS,
     ),
-    _rule(
+    _rule(  # King Jr., Smith & Co.
         rf"\b(?!Sr\. {_NAME})(?P<short>{one_of(_AFTER_NAME)}|JR|LTD|INC)\b(?!-)"
         rf"(?<=(?:\b(?!{OPENER}\b)\p{{Lu}}[\w'.]*,?|&|\band|\d\w\w) \w+){DOT_BEFORE_NAME}",
         _AFTER_NAME,
     ),
     _rule(rf"\b(?P<short>{one_of(_TITLES)})\b(?!-\p{{Ll}})(?:\.(?=-| ?\p{{Lu}})|{DOT})", _TITLES),
-    _rule(
+    _rule(  # Gen. Lee, DR. WATSON
         rf"\b(?P<short>{_either_case(_TITLES | _DOTTED_TITLES)})\.(?=[ -]{_NAME})",
         _TITLES | _DOTTED_TITLES,
     ),
@@ -101,7 +101,7 @@ _NAMES: Rules = (
 )
 
 _REFERENCES: Rules = (
-    _rule(
+    _rule(  # p. 12, Vol. II
         rf"\b(?<![.']|\d ?)(?!{_WORD_AND_STOP}|[PL]\. \D)"
         rf"(?P<short>(?i:{one_of(_BEFORE_NUMBER)}))\. ?(?=\d|{_NUMERAL})",
         _BEFORE_NUMBER,
@@ -118,11 +118,12 @@ _REFERENCES: Rules = (
 ABBREVIATIONS: Rules = (*_NAMES, *_REFERENCES)
 
 INITIALS: Rules = (
-    Rule(
+    Rule(  # J. R. R., U.S.A., a.m.
         r"(?<![\w.'])(?:\p{Lu}(?:\. ?\p{Lu}(?=\.)|\.\p{Lu}\b)+|[a-z](?:\.[a-z]\b)+(?=\.))"
         + DOT_BEFORE_NAME,
         _initials,
     ),
+    # One initial. "I." is one only inside a name.
     Rule(rf"(?<![\w.'-])(?:(?!I)|(?<=\p{{Lu}}\w+ ))\p{{Lu}}\.(?!{CLEARLY_ENDS}|\w)", _initials),
     # "Plan A", "A4" and "Q&A": the letter, where the article would be a small one.
     Rule(r"\bA(?:(?<=[\p{Ll}\d] A|&A)\b(?![.']\w| \p{Lu})|(?=[\d&]))", _initials),

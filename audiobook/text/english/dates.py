@@ -51,33 +51,34 @@ def _military(match: Match) -> str:
 
 
 DATES: Rules = (
-    Rule(
+    Rule(  # 2001-09-11
         rf"\b({YEAR})-(0[1-9]|1[0-2])-({_DAY})\b",
         lambda m: f"{_MONTH_NAMES[int(m[2]) - 1]} {ordinal(m[3])}, {year(m[1])}",
     ),
-    Rule(
+    Rule(  # 25/12/1999
         rf"(?<![\w./-])(?P<first>{_DAY})([/.-])(?P<second>{_DAY})\2"
         rf"(?P<year>{YEAR}|(?<=/)\d\d)\b(?![/.-]\d)",
         _numeric_date,
     ),
-    Rule(rf"\b({_SHORT_MONTH})(?:\.(?= ?\d)|(?= \d))", lambda m: _MONTHS[m[1]]),
-    Rule(rf"\d{_SUFFIX} (?:of )?\K({_SHORT_MONTH})\b{DOT}", lambda m: _MONTHS[m[1]]),
-    Rule(
+    Rule(rf"\b({_SHORT_MONTH})(?:\.(?= ?\d)|(?= \d))", lambda m: _MONTHS[m[1]]),  # Jan. 5
+    Rule(rf"\d{_SUFFIX} (?:of )?\K({_SHORT_MONTH})\b{DOT}", lambda m: _MONTHS[m[1]]),  # 5th of Jan.
+    Rule(  # Mon., Feb. 2
         rf"\b({one_of(_WEEKDAYS)})\.?(?=,? (?:{_DAY}{_SUFFIX} )?{_MONTH})",
         lambda m: _WEEKDAYS[m[1]],
     ),
-    Rule(
+    Rule(  # 5–7 May
         rf"(?<![\w.,:]|(?i:chapter|part|book) ){_DAY}(?=[-–]{_DAY} {_MONTH}\b)",
         lambda m: f"the {ordinal(m[0])}",
     ),
     Rule(rf"(?<=(?:st|nd|rd|th))[-–](?={_DAY} {_MONTH}\b)", " to "),
-    Rule(
+    Rule(  # 5 May
         rf"(?<![\w.,:]|(?i:chapter|part|book) )(?P<day>{_DAY}){_SUFFIX}(?= {_MONTH}\b(?! {_DAY}\b))"
         r"(?<=(?P<article>\b[Tt]he )?\b\w+)",
         _day_before_month,
     ),
-    Rule(rf"\b{_MONTH} {_DAY}\K[-–]({_DAY})\b", lambda m: f" to {ordinal(m[1])}"),
-    Rule(rf"\b{_MONTH} (?:the )?\K{_DAY}{_SUFFIX}(?![.,:]\d)", lambda m: ordinal(m[0])),
+    Rule(rf"\b{_MONTH} {_DAY}\K[-–]({_DAY})\b", lambda m: f" to {ordinal(m[1])}"),  # May 5–7
+    Rule(rf"\b{_MONTH} (?:the )?\K{_DAY}{_SUFFIX}(?![.,:]\d)", lambda m: ordinal(m[0])),  # May 5
+    # May 1848 counts nothing, whatever follows it.
     Rule(rf"\b{_MONTH}(?: [a-z]+){{0,2}},? \K{YEAR}\b(?![-–/.,]?\d)", lambda m: year(m[0])),
     Rule(r"(?<=\d) ?(?:B\. ?C\. ?E|BCE)\b" + DOT, " B.C.E"),
     Rule(r"(?<=\d) ?(?:B\. ?C|BC|b\.c)\b" + DOT, " B.C"),
@@ -87,20 +88,21 @@ DATES: Rules = (
 )
 
 TIMES: Rules = (
+    # 10.15 p.m.
     Rule(rf"\b(?:1[0-2]|0?\d)\K\.(?=[0-5]\d ?(?:{_HALF_DAY}|o'clock))", ":", in_word=True),
     Rule(r"(?<=\d:\d\d)[-–](?=\d)", " to "),
     Rule(rf"(?<=\d) ?{_HALF_DAY}{DOT_BEFORE_NAME}", lambda m: f" {m['half'].upper()}.M"),
     Rule(r"(?<=\.M) ?[-–] ?(?=\d)", " to "),
-    Rule(
+    Rule(  # 1:02:03
         r"(?<![\d:])(\d\d?):([0-5]\d):([0-5]\d)(?![\d:])",
         lambda m: f"{cardinal(int(m[1]))} {two_digits(m[2])} and {cardinal(int(m[3]))} seconds",
     ),
-    Rule(
+    Rule(  # 9:05
         r"(?<![\d:])(?P<hour>2[0-4]|[01]?\d):(?P<minutes>[0-5]\d)(?![\d:])"
         r"(?=(?P<named> (?:[AP]\.M|o'clock|noon|midnight))?)",
         _clock,
     ),
-    Rule(r"\b(0\d)([0-5]\d)(?= (?:hours|hrs))", _military),
+    Rule(r"\b(0\d)([0-5]\d)(?= (?:hours|hrs))", _military),  # 0800 hours
     # A ratio; after a name, it is chapter and verse.
     Rule(r"(?<![\d:]|\p{Lu}\w+\.? )\d++\K:(?=\d++(?!:\d))", " to "),
 )

@@ -75,13 +75,16 @@ def _end_of_years(match: Match) -> str | None:
 
 # Before units and money are read, since these patterns look like theirs.
 GROUPS_AND_RANGES: Rules = (
+    # (800) 555-0123
     Rule(r"(?<![\d-])(?:\+?1[- ])?(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}(?![\d-])", _telephone),
-    Rule(r"(?<![\d-])\d{3}-(?!\d\d00)(?:[03-9]\d|2[1-9])\d\d(?![\d-])", _telephone),
-    Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),
+    Rule(r"(?<![\d-])\d{3}-(?!\d\d00)(?:[03-9]\d|2[1-9])\d\d(?![\d-])", _telephone),  # 555-0123
+    Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),  # an ISBN
+    # 1.2.3
     Rule(r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
-    Rule(rf"\b(?P<first>{YEAR})\K[-–/](?P<last>\d\d?)\b(?![-/.,]\d)", _end_of_years),
+    Rule(rf"\b(?P<first>{YEAR})\K[-–/](?P<last>\d\d?)\b(?![-/.,]\d)", _end_of_years),  # 1914–18
     Rule(r"(?<=\d) ?[-–] ?(?=[\d.]{1,20} ?=)", " minus "),
     Rule(r"(?<![\d-])(\d\d)\K[-/](?=\1\b)", " "),  # fifty-fifty
+    # A dash between quantities makes a range.
     Rule(r"(?<=[\d%°½¼¾]|\d(?:s|st|nd|rd|th|[ap]m))(?: ?– ?| - |-(?!\d+ ?/))(?=[$£€]?\d)", " to "),
     Rule(r"−|(?<=^|[ (“=])[-–](?=[$£€]?\.?\d)", "minus "),
     Rule(r"(?<=\d) ?[x×*] ?(?=\d[\d. ]*=)|(?<=\d) ?\* ?(?=\d)", " times "),
@@ -96,13 +99,13 @@ _COUNTED = r"(?!(?:was|is|has|as|his|this|its|thus)\b)[a-z]+s|men|women|people|c
 _DECADE = r"(?P<digits>[1-9]0|[1-9]\d{1,2}0)'?s\b"
 
 PLAIN_NUMBERS: Rules = (
-    Rule(
+    Rule(  # 21st, and the old 2d
         rf"(?<![\d.,]){WHOLE}(?:(?i:st|nd|rd|th)\b|(?<=[23])d(?= \p{{Lu}}| of))",
         lambda m: ordinal(m[0]),
     ),
     Rule(rf"'?(?<![\d.,]){_DECADE}", _decade),
-    Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),
-    Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),
+    Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),  # '89
+    Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),  # in 2s and 3s
     Rule(
         rf"(?<![\d,.]\d*){YEAR}(?![.,]?\d)"
         rf"(?<=(?P<dated>\b(?i:{_DATING_WORD}) )?\d{{4}})(?=(?P<counted> (?:{_COUNTED})\b)?)",

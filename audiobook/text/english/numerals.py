@@ -92,7 +92,7 @@ _COUNTED: Rules = (
         _count,
     ),
     Rule(rf"[-–](?<=\b(?i:{_LABEL})s {_EITHER_CASE}.)", " to "),
-    Rule(
+    Rule(  # Chapter IV
         rf"{_numeral()}(?!\.\p{{Lu}}\.|-\p{{Ll}})"
         rf"(?<=\b(?P<determiner>(?i:{DETERMINER}) )?(?P<label>(?i:{_LABEL}s?)) [\w.]+)",
         _after_label,
@@ -100,7 +100,7 @@ _COUNTED: Rules = (
 )
 
 _REGNAL: Rules = (
-    Rule(
+    Rule(  # King George I; Charles I lost
         rf"{_numeral('I[^IVX]')}(?!{_AFTER_PRONOUN})"
         rf"(?<=(?:\b{_SOVEREIGN}(?: {_CAPITALISED}){{1,2}}|{_CLAUSE_START}{_RULER}) I\.?)",
         _regnal,
@@ -111,7 +111,7 @@ _REGNAL: Rules = (
         rf"(?<=\b(?=[A-Z])(?i:{_RULER}) [\w.]+)(?!(?<= .)\. (?!{OPENER}\b)\p{{Lu}})",
         _regnal,
     ),
-    Rule(
+    Rule(  # Sigismund III
         rf"{_numeral('[IVX]{2}')}"
         rf"(?<=\b(?P<forename>(?:{_SOVEREIGN}|{_RULER}|[A-Z]\.) )?(?P<name>{_CAPITALISED}) [\w.]+)",
         _after_name,

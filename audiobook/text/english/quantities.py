@@ -133,10 +133,10 @@ def _power(match: Match) -> str:
 
 # Before quotation marks are read, since these look like them.
 PRIMES: Rules = (
-    Rule(r"""\d\K['’](?= ?\d[\d.½¼¾]{0,4}(?:["”″]|''|’’))|\b\d\K['’](?=\d\d?\b)""", "′"),
-    Rule(r"""° ?\d\d?\K['’]""", "′"),
+    Rule(r"""\d\K['’](?= ?\d[\d.½¼¾]{0,4}(?:["”″]|''|’’))|\b\d\K['’](?=\d\d?\b)""", "′"),  # 6'2"
+    Rule(r"""° ?\d\d?\K['’]""", "′"),  # 40° 30'
     Rule(r"""′ ?\d[\d.½¼¾]{0,4}\K(?:["”]|''|’’)""", "″"),
-    Rule(r"""(?<!["“][^"”]{0,300})\d\K["”](?= (?:[a-z]|x ))""", "″"),
+    Rule(r"""(?<!["“][^"”]{0,300})\d\K["”](?= (?:[a-z]|x ))""", "″"),  # a 12" pipe
 )
 
 # Fractions come to one form, "2 1⁄2", which the rules for money and measures read too.
@@ -149,20 +149,21 @@ FRACTION_FORMS: Rules = (
 _PENCE = r"(?P<pence>(?:1[01]|\d)(?: [13]⁄[24])?|[13]⁄[24]) ?d\b"
 _SHILLINGS = r"(?P<shilling>\d\d?) ?s\b"
 _POUNDS = rf"(?:£ ?(?P<pound>{WHOLE})|(?<![\d.,])(?P<pound>{WHOLE}) ?l\b)"
-_AGE_OR_DECADE = rf"\b{one_of('the his her my your our their early late mid and or')}[ -]"
+_AGE_OR_DECADE = rf"(?<=\b{one_of('the his her my your our their early late mid and or')}[ -])\d0"
 
 MONEY: Rules = (
+    # £5 10s. 6d.
     Rule(rf"{_POUNDS}[.,]* (?:{_SHILLINGS}(?:[.,]* ?{_PENCE})?|{_PENCE}){DOT}", _old_money),
-    Rule(rf"£(?P<pound>{WHOLE})[/.](?P<shilling>1?\d)[/.](?P<pence>1?\d)\b", _old_money),
-    Rule(rf"(?<![\w.,]){_SHILLINGS}[.,]* ?{_PENCE}{DOT}", _old_money),
-    Rule(rf"(?<![\w.,']|{_AGE_OR_DECADE}){_SHILLINGS}(?=\.){DOT}", _old_money),
-    Rule(rf"(?<![\w.,⁄]|\bthe ){_PENCE}(?=\.){DOT}", _old_money),
-    Rule(rf"(?<![\w.,])(?P<pound>{WHOLE})l(?=\.){DOT}", _old_money),
-    Rule(r"\b(?P<shilling>\d\d?)/[-–]", _old_money),
+    Rule(rf"£(?P<pound>{WHOLE})[/.](?P<shilling>1?\d)[/.](?P<pence>1?\d)\b", _old_money),  # £5/10/6
+    Rule(rf"(?<![\w.,]){_SHILLINGS}[.,]* ?{_PENCE}{DOT}", _old_money),  # 2s. 6d.
+    Rule(rf"(?<![\w.,'])(?!{_AGE_OR_DECADE}){_SHILLINGS}(?=\.){DOT}", _old_money),  # 5s.
+    Rule(rf"(?<![\w.,⁄]|\bthe ){_PENCE}(?=\.){DOT}", _old_money),  # 6d.
+    Rule(rf"(?<![\w.,])(?P<pound>{WHOLE})l(?=\.){DOT}", _old_money),  # 500l.
+    Rule(r"\b(?P<shilling>\d\d?)/[-–]", _old_money),  # 10/-
     Rule(r"\b(?<![Tt]he )(\d\d?)p\b", lambda m: _counted(m[1], "penny")),
     Rule(r"\bRs\.? ?(?=\d)", "₹"),
-    Rule(rf"({NUMBER}) ?({_SIGN})(?! ?\d)", r"\2\1"),
-    Rule(
+    Rule(rf"({NUMBER}) ?({_SIGN})(?! ?\d)", r"\2\1"),  # 30€
+    Rule(  # $3.50, £3m, $5–10
         rf"{_ADJECTIVE}(?:\bUS)?(?P<sign>{_SIGN}) ?(?:(?P<lower>{NUMBER}) to (?=\d))?"
         rf"(?P<figure>{_AMOUNT}){_SCALE}(?: (?:dollars|pounds|euros)\b)?",
         _money,
@@ -170,7 +171,7 @@ MONEY: Rules = (
 )
 
 MEASURES: Rules = (
-    Rule(
+    Rule(  # 40° 30′ N.
         rf"(?P<degree>{NUMBER})[°º](?: ?(?P<minute>{NUMBER})′(?: ?(?P<second>{NUMBER})″)?|"
         rf"(?= ?[NSEW]\b))(?: ?(?P<point>[NSEW])\b{DOT})?",
         _angle,
@@ -180,7 +181,7 @@ MEASURES: Rules = (
     Rule(r"(?<=\d ?[°º] )Fahr\b" + DOT, "Fahrenheit"),
     # "In" is a unit only with a dot in mid-sentence, after feet, or joined to its figure.
     Rule(rf"(?<=\d)(?: ?ins?\.(?!{ENDS})|(?<=ft\.? \d+) ins?\b|in\b)", "″"),
-    Rule(
+    Rule(  # 12 km, a 12-km run, 500 sq. ft., 20 m²
         rf"{_ADJECTIVE}(?<![\w⁄]|\d,)(?P<figure>{_AMOUNT})(?:(?P<hyphen>-)| )?"
         rf"(?:(?P<power>sq|cu)\.? ?)?(?!{_INITIAL})(?P<unit>{one_of(_UNITS)})(?P<exponent>[²³])?"
         rf"(?![\w']){DOT}",
@@ -190,5 +191,6 @@ MEASURES: Rules = (
     Rule(rf"(?<![\w.])({NUMBER})(k|bn)\b", lambda m: f"{cardinal(m[1])} {_SCALES[m[2]]}"),
     Rule(rf"(?<![\w.])({_AMOUNT}) ?%", lambda m: f"{_amount(m[1])} percent"),
     Rule(rf"(?<![\d⁄])(?:{WHOLE} )?\d++⁄\d++", lambda m: _amount(m[0])),
+    # 10², x^3; after a word or a year, a raised figure marks a note
     Rule(rf"(?<=\d|\b\p{{L}}|\bmc)(?:{SUPERSCRIPTS}+|\^\d+)(?<!\d{{4}}.)(?<!\b[Ia].)", _power),
 )
