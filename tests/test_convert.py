@@ -236,6 +236,29 @@ def test_a_full_disk_is_found_first_but_does_not_bar_a_resume(book, monkeypatch)
     assert run(book).outputs[0].exists()
 
 
+@pytest.mark.parametrize("moment", [events.Progress, events.WritingOutput])
+@pytest.mark.parametrize("limit_bytes", [0, 3000])
+def test_a_disk_that_fills_on_the_way_gives_a_message_and_can_be_retried(book, moment, limit_bytes):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    (output,) = run(book).outputs
+    whole = output.read_bytes()
+    output.unlink()
+
+    def fill_disk(event):
+        if isinstance(event, moment):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit_bytes, limits[1]))
+
+    try:
+        with pytest.raises(OutputError, match="Cannot write in"):
+            run(book, fill_disk)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert names_beside(book) == ["story.md"]
+    assert run(book).synthesized_chunks == 0
+    assert output.read_bytes() == whole
+
+
 def test_the_sample_book_has_its_cover(tmp_path, needs):
     needs(shutil.which("ffprobe"), "ffprobe is absent")
     (output,) = run(resources.files("audiobook.assets") / "sample.epub", output=tmp_path).outputs
