@@ -42,6 +42,7 @@ def write_novel(path: Path, chapter_count: int) -> Path:
     words = random.Random(0)
     book = epub.EpubBook()
     book.set_title(path.stem)
+    book.set_language("en")
     for number in range(1, chapter_count + 1):
         chapter = epub.EpubHtml(title=f"Chapter {number}", file_name=f"{number}.xhtml")
         chapter.content = f"<h1>{chapter.title}</h1>" + "".join(

@@ -82,4 +82,6 @@ def _require_text(path: Path, manuscript: Manuscript) -> None:
             "Use an edition with text, or run the pages through OCR first."
         )
     if not words:
-        raise BookError(f"{path} has no text to narrate. Check that it is the whole book.")
+        reasons = dict.fromkeys(p.left_out for p in manuscript.passages if p.left_out)
+        only = f", only this: {'; '.join(reasons)}" if reasons else ""
+        raise BookError(f"{path} has no text to narrate{only}. Check that it is the whole book.")

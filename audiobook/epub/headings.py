@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from audiobook.book import BlockKind
+from audiobook.book import BlockKind, count_words
 from audiobook.epub.numbering import Numbering, Rank, is_part, numbering_of, rank_of
 from audiobook.epub.passages import Passage, narrated_words
 from audiobook.epub.wording import OWN_SECTION, THE_END, bare, gist, reads_as_prose
@@ -107,6 +107,9 @@ def _numbered(lines: Lines, smallest: Rank = Rank.BARE) -> Depths:
     """Numbered lines by their rank, and beside the highest, lines such as "Prologue"."""
     ranks = {index: _line_rank(passage) for index, passage in lines.items()}
     depths: Depths = {index: rank for index, rank in ranks.items() if rank and rank <= smallest}
+    units = {index: rank for index, rank in depths.items() if rank < Rank.BARE}
+    if len(depths) < 2 * len(units):  # a few bare numbers among many acts are lines of the play
+        depths = units
     top = min(depths.values(), default=0)
     named = {index: top for index, passage in lines.items() if _is_named_section(passage)}
     return named | depths
@@ -118,7 +121,7 @@ def _is_named_section(passage: Passage) -> bool:
 
 
 def _line_rank(passage: Passage) -> Rank | None:
-    line = passage.text[:400].partition("\n")[0]
+    line = passage.text[:1000].partition("\n")[0]
     numbering = numbering_of(line)
     if numbering and (passage.level or not _is_a_sentence(line, numbering)):
         return numbering.rank
@@ -127,16 +130,20 @@ def _line_rank(passage: Passage) -> Rank | None:
 
 def _is_a_sentence(line: str, numbering: Numbering) -> bool:
     """True of "Chapter 3 shows how." and of "3. Add the eggs.", which are no headings."""
-    words = len(line.split())
+    words = count_words(line)
+    if words > _LONGEST_NUMBERED_TITLE_WORDS:
+        return True
     if not numbering.rest or line.isupper():
-        return words > _LONGEST_NUMBERED_TITLE_WORDS
-    if numbering.rank is Rank.BARE:
+        return False
+    if numbering.label.isdigit():
         return words > _LONGEST_TITLE_WORDS or reads_as_prose(line) or numbering.rest[0].islower()
     after_number = line.partition(numbering.label)[2]
     if after_number.lstrip().startswith((*".:—–-：",)):
-        return words > _LONGEST_NUMBERED_TITLE_WORDS
+        return False
+    if after_number[0].isalpha():  # as Chinese is written, with no space
+        return reads_as_prose(line) or "，" in line
     goes_on = numbering.rest[0].islower() or after_number.startswith((",", "，"))
-    return goes_on or (reads_as_prose(line) and (words > 10 or after_number[0].isalpha()))
+    return goes_on or (reads_as_prose(line) and line.count(" ") >= 10)
 
 
 def _could_be_a_title(passage: Passage) -> bool:
@@ -209,5 +216,6 @@ def _titled(lines: Lines, depths: Depths) -> list[Heading]:
 
 def _is_subtitle(passage: Passage) -> bool:
     text = passage.text
-    is_title = text.isupper() or not reads_as_prose(text) or (text.istitle() and " " in text)
+    is_clause = reads_as_prose(text) or "，" in text
+    is_title = text.isupper() or not is_clause or (text.istitle() and " " in text)
     return passage.kind is BlockKind.HEADING or (_could_be_a_title(passage) and is_title)

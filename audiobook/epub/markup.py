@@ -15,6 +15,7 @@ _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 # XML syntax that would make an HTML parser swallow text, and what to hand it instead.
 _XML_TO_HTML = (
+    (re.compile(r"\A\s*<!DOCTYPE[^>\[]*\[.*?\]\s*>", re.DOTALL), ""),
     (re.compile(r"<(?!br\b)([\w:]+)((?:\s[^<>]*)?)/>", re.IGNORECASE), r"<\1\2></\1>"),
     (re.compile(r"<!\[CDATA\[|\]\]>|</(?:body|html)\s*>", re.IGNORECASE), ""),
 )

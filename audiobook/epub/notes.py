@@ -33,7 +33,7 @@ def find_notes(manuscript: Manuscript) -> None:
         passages[citing].cites.append(target.note)
     _gather_further_paragraphs(passages, first_cited_at)
     for passage in passages:
-        if len(passage.runs) > 1 or passage.note:
+        if len(passage.runs) > 1 or passage.note or passage.cites:
             _leave_out_remaining_markers(passage)
             passage.refresh()
     _leave_out_headings_of_notes(passages)

@@ -117,7 +117,7 @@ class Manuscript:
     anchors: dict[str, int] = field(default_factory=dict)  # address -> the next passage's index
     contents: list[Entry] = field(default_factory=list)
     landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
-    picture_pages: int = 0  # documents with no text
+    picture_pages: int = 0  # documents with pictures and no text
 
 
 def narrated(passages: Iterable[Passage]) -> list[Passage]:

@@ -17,7 +17,7 @@ from audiobook.epub.wording import reads_as_prose
 from audiobook.errors import BookError
 
 _DOCUMENT = "text"
-_FRONT_MATTER = re.compile(r"\A\s*---\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
 _FIELD = re.compile(r"^(title|author|lang|language): *(\S.*)", re.IGNORECASE | re.MULTILINE)
 _NOTE_DEFINITION = re.compile(r"^(?=\[\^[\w-]+\]:)", re.MULTILINE)
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
@@ -61,7 +61,7 @@ def _read(path: Path, file: BinaryIO) -> str:
     data = file.read()
     if is_binary(data) or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
         raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
-    return "\n".join(decode(data).replace("\ufeff", "").splitlines()) + "\n"
+    return "\n".join(re.sub("[\0\ufeff]", "", decode(data)).splitlines()) + "\n"
 
 
 def _manuscript(path: Path, page: str, header: str) -> Manuscript:

@@ -54,15 +54,17 @@ def _read_spine(archive: Archive, package: Package, manuscript: Manuscript) -> N
     sheet_of = _style_loader(archive)
     for item in package.spine:
         start = len(manuscript.passages)
-        if item.is_markup and not archive.find(item.name):
+        has_picture = not item.is_markup
+        if item.is_markup and not (archive.find(item.name) and archive.size(item.name)):
             _note_missing(archive, item, manuscript)
         elif item.is_markup:
             root = parse_page(archive.read(item.name))
             sheet = sheet_of(item.name, root)
             Extractor(manuscript, item.name, sheet, archive.locate, chapter_addresses).extract(root)
+            has_picture = next(root.iter("{*}img", "{*}svg"), None) is not None
         manuscript.anchors.setdefault(item.name, start)
         added = manuscript.passages[start:]
-        manuscript.picture_pages += not any(passage.words for passage in added)
+        manuscript.picture_pages += has_picture and not any(passage.words for passage in added)
         if item.name in package.non_linear:
             leave_out(added, Reason.NON_LINEAR)
 
@@ -72,7 +74,7 @@ def _note_missing(archive: Archive, item: Item, manuscript: Manuscript) -> None:
     for entry in manuscript.contents:
         is_matter = meanings_of(entry.title) or TITLE_PAGE.fullmatch(entry.title)
         if entry.document == item.name and not is_matter:
-            raise archive.damaged(f"“{entry.title}” is missing, with its file {item.name}")
+            raise archive.damaged(f"“{entry.title}” is missing: {item.name} is absent or empty")
     runs = [Run(item.name, None)]
     manuscript.passages.append(
         Passage(BlockKind.PARAGRAPH, runs, item.name, left_out=Reason.MISSING)

@@ -78,6 +78,14 @@ def test_a_note_that_nothing_cites_is_read_where_it_stands(read):
     assert texts(read([body], notes=Notes.CHAPTER_END)) == ["Ebb.", "A note.", "Flood."]
 
 
+def test_a_marker_alone_in_its_paragraph(read):
+    body = (
+        '<p>Ebb.</p><p><a href="#n">[1]</a></p><aside id="n" epub:type="footnote">A note.</aside>'
+    )
+    assert texts(read([body])) == ["Ebb."]
+    assert texts(read([body], notes=Notes.INLINE)) == ["Ebb.", "A note."]
+
+
 def test_a_note_within_the_line(read):
     body = '<p>Ebb.<span data-type="footnote"> A short note.</span> Flood.</p>'
     assert texts(read([body])) == ["Ebb. Flood."]

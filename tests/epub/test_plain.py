@@ -93,7 +93,9 @@ def test_markdown(read_file):
     ]
 
 
-def test_markdown_front_matter(read_file):
-    book = read_file("a.md", '---\ntitle: "Marée"\nauthor: A. Writer\nlang: fr\n---\n\nLa mer.\n')
+@pytest.mark.parametrize("line_end", ["\n", " \r\n"])
+def test_markdown_front_matter(read_file, line_end):
+    lines = ["---", 'title: "Marée"', "author: A. Writer", "lang: fr", "---", "", "La mer.\0"]
+    book = read_file("a.md", line_end.join(lines))
     assert book.metadata == Metadata("Marée", ("A. Writer",), "fr")
     assert texts(book) == ["La mer."]

@@ -69,7 +69,7 @@ def test_a_folder(tmp_path):
         (['<img src="a.png"/>'], {}, "pages are pictures"),
         (["<h1>The Tide</h1>", *['<img src="a.png"/>'] * 9], {}, "pages are pictures"),
         ([], {}, "no text to narrate"),
-        (['<p epub:type="colophon">Ours.</p>'], {}, "no text to narrate"),
+        (['<p epub:type="colophon">Ours.</p>'], {}, "only this: copyright or imprint"),
         (["<html>" + "<div>" * 3000 + "Ebb."], {}, "cannot be read"),
     ],
 )
@@ -111,8 +111,9 @@ def test_too_many_members(read):
         read([EBB], files={str(number): "" for number in range(50_000)})
 
 
-def test_a_missing_chapter_is_refused_and_another_missing_page_is_listed(read):
-    missing = {"OPS/1.xhtml": None}
+@pytest.mark.parametrize("content", [None, ""])
+def test_a_missing_chapter_is_refused_and_another_missing_page_is_listed(read, content):
+    missing = {"OPS/1.xhtml": content}
     with pytest.raises(BookError, match="“Flood” is missing"):
         read([EBB, EBB], [("Flood", "1.xhtml")], files=missing)
     book = read([EBB, EBB], [("Cover", "1.xhtml")], files=missing)
