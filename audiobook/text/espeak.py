@@ -8,8 +8,10 @@ from functools import cache, lru_cache
 from types import ModuleType, SimpleNamespace
 from typing import Any
 
+import regex
 from anyascii import anyascii
 
+_ACUTE_SOUNDS = {"á": "ɑ", "é": "A", "í": "i", "ó": "ɔ", "ú": "u"}
 _MURMUR = "ə"  # for a letter that has no sound in any table
 _LONGEST_DATA_PATH = 140  # bytes; espeak ends the process where its buffer of 160 overflows
 
@@ -43,8 +45,7 @@ def _guesser(british: bool) -> Any:
 def say(phrase: str, voice: str) -> str:
     """A phrase with no punctuation, in one of espeak's voices."""
     phonemes: str = _speaker(voice)(phrase)[0]
-    # The Hindi flap comes out under espeak's own name for it, whose dot would be a full stop.
-    return phonemes.replace("r.", "ɽ").replace(".", "")
+    return phonemes  # Hindi's flap stays "r.", as the model learnt it: it says "ɽ" through the nose
 
 
 @lru_cache(maxsize=50_000)
@@ -52,4 +53,21 @@ def guess_english(word: str, british: bool = False) -> str:
     """English sounds for a word in any script. Never none."""
     latin = "".join(c if c <= "ÿ" and c != "ß" else anyascii(c) for c in word)
     phonemes, _ = _guesser(british)(SimpleNamespace(text=latin))
-    return str(phonemes).replace("ɹɹ", "ɹ") if any(map(str.isalpha, phonemes or "")) else _MURMUR
+    if not any(map(str.isalpha, phonemes or "")):
+        return _MURMUR
+    return _stressed_as_marked(word.lower(), phonemes.replace("ɹɹ", "ɹ"))
+
+
+def _stressed_as_marked(word: str, phonemes: str) -> str:
+    """The one acute accent in "Kutúzov" or "Ramón" marks its stress, which espeak ignores."""
+    accents = [at for at, letter in enumerate(word) if letter in _ACUTE_SOUNDS]
+    if len(accents) != 1 or phonemes.count("ˈ") != 1:
+        return phonemes
+    syllable = len(regex.findall("[aeiouy]+", word[: accents[0]]))
+    later_syllables = len(regex.findall("(?!es?$)[aeiouy]+", word[accents[0] + 1 :]))
+    unstressed = regex.sub("[ˈˌ]", "", phonemes)
+    vowels = list(regex.finditer("[AIOQWYaeiuæɑɒɔəɛɜɪʊʌᵊᵻ]ː?", unstressed))
+    if syllable + later_syllables >= len(vowels):  # espeak has run some of them together
+        return phonemes
+    start, end = vowels[syllable].span()
+    return f"{unstressed[:start]}ˈ{_ACUTE_SOUNDS[word[accents[0]]]}{unstressed[end:]}"

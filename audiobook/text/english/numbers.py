@@ -107,7 +107,7 @@ PLAIN_NUMBERS: Rules = (
     Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),  # '89
     Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),  # in 2s and 3s
     Rule(
-        rf"(?<![\d,.]\d*){YEAR}(?![.,]?\d)"
+        rf"(?<![\d,.]){YEAR}(?![.,]?\d)"
         rf"(?<=(?P<dated>\b(?i:{_DATING_WORD}) )?\d{{4}})(?=(?P<counted> (?:{_COUNTED})\b)?)",
         _year_or_count,
     ),
