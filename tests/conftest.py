@@ -27,6 +27,12 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def voices():
+    """For tests that need more voices than the built-in one."""
+    require(os.environ.get("AUDIOBOOK_VOICES"), "AUDIOBOOK_VOICES names no folder of voices")
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Each test starts with no stored state, and leaves the user's alone."""

@@ -24,16 +24,13 @@ _CACHE_LINE_FLOATS = 16
 
 
 class Forms:
-    """Builds in `folder` from `weights`; by default, in the models folder from the real ones."""
+    """`weights` is called only when something has to be built."""
 
     def __init__(
-        self,
-        listener: Listener,
-        folder: Path | None = None,
-        weights: Callable[[Listener], Weights] = load_weights,
+        self, listener: Listener, weights: Callable[[Listener], Weights] = load_weights
     ) -> None:
         self.listener = listener
-        self.folder = folder or models_folder() / f"forms-{FORMS_VERSION}"
+        self.folder = models_folder() / f"forms-{FORMS_VERSION}"
         self._load_weights = weights
 
     def recurrent(self) -> Path:

@@ -35,8 +35,17 @@ class SegmentRunner(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
+class Timing:
+    """An utterance laid out in time."""
+
+    durations: Integers  # frames for each token
+    context: Floats  # for each frame
+    text: Floats  # for each frame
+
+
+@dataclass(frozen=True, eq=False)
 class _Passage:
-    """An utterance, or a part of one that is too long for the device, frame by frame."""
+    """An utterance's frames, or some of them where it is too long for the device."""
 
     owner: int  # the utterance's place in its batch
     utterance: Utterance
@@ -52,27 +61,32 @@ class Model:
     source_mixer: Floats
 
     def speak(self, utterances: Sequence[Utterance]) -> list[Clip]:
-        encodings = self.recurrent.encode(
-            [each.tokens for each in utterances], [each.style[STYLE_SIZE:] for each in utterances]
-        )
-        durations = [
-            np.maximum(np.rint(encoding.frames / np.float32(each.speed)), 1).astype(np.int64)
-            for encoding, each in zip(encodings, utterances, strict=True)
-        ]
-        contexts = self.recurrent.contexts(
-            [each.prosody.repeat(n, axis=0) for each, n in zip(encodings, durations, strict=True)]
-        )
+        timings = self.time(utterances)
         limit = min(self.prosody.max_frames, self.vocoder.max_frames)
-        passages = []
-        for owner, utterance in enumerate(utterances):
-            text = encodings[owner].text.repeat(durations[owner], axis=0)
-            for part in split_to_fit(durations[owner], limit):
-                passages.append(_Passage(owner, utterance, contexts[owner][part], text[part]))
-
+        passages = [
+            _Passage(owner, utterances[owner], timing.context[part], timing.text[part])
+            for owner, timing in enumerate(timings)
+            for part in split_to_fit(timing.durations, limit)
+        ]
         samples: list[list[Floats]] = [[] for _ in utterances]
         for passage, spectrum in zip(passages, self._spectra(passages), strict=True):
             samples[passage.owner].append(signals.inverse_stft(spectrum))
-        return [Clip(np.concatenate(s), n) for s, n in zip(samples, durations, strict=True)]
+        return [
+            Clip(np.concatenate(parts), timing.durations)
+            for parts, timing in zip(samples, timings, strict=True)
+        ]
+
+    def time(self, utterances: Sequence[Utterance]) -> list[Timing]:
+        encodings = self.recurrent.encode(
+            [each.tokens for each in utterances], [each.style[STYLE_SIZE:] for each in utterances]
+        )
+        durations, prosody, text = [], [], []
+        for encoding, utterance in zip(encodings, utterances, strict=True):
+            frames = np.rint(encoding.frames / np.float32(utterance.speed)).clip(1).astype(np.int64)
+            durations.append(frames)
+            prosody.append(encoding.prosody.repeat(frames, axis=0))
+            text.append(encoding.text.repeat(frames, axis=0))
+        return list(map(Timing, durations, self.recurrent.contexts(prosody), text))
 
     def _spectra(self, passages: Sequence[_Passage]) -> list[Floats]:
         feeds = [

@@ -95,11 +95,7 @@ class _StripOperations(Operations[_Value]):
         shift = g("Add", g("MatMul", shift_weight, self._styles), shift_bias)
         shift = g("Sub", shift, g("Mul", mean, scale))
 
-        reach = g("Add", self._owners, self._tails) if x.shape.extra_steps else self._owners
-        scale, shift = (
-            g("Reshape", self._narrow(g("MatMul", each, reach)), [x.shape.channels, -1, 1])
-            for each in (scale, shift)
-        )
+        scale, shift = (self._narrow(self._spread(each, x.shape)) for each in (scale, shift))
         y = self._from_frames(g("Add", g("Mul", self._by_frame(x), scale), shift), x.shape)
         return self._zero_gaps(y) if x.shape.extra_steps else replace(y, gaps_are_zero=True)
 
@@ -121,10 +117,18 @@ class _StripOperations(Operations[_Value]):
             first_steps = g("Reshape", g("Slice", values, [0], [1], [2]), [shape.channels, -1])
             return g("Add", total, g("MatMul", first_steps, tails))
 
+        # Centring before squaring keeps the variance true where a GPU rounds its products to TF32.
         wide = self._widen(self._by_frame(x))
         mean = average(wide)
-        variance = g("Relu", g("Sub", average(g("Mul", wide, wide)), g("Mul", mean, mean)))
+        centred = g("Sub", wide, self._spread(mean, shape))
+        variance = average(g("Mul", centred, centred))
         return mean, g("Sqrt", g("Add", variance, _single(NORM_EPSILON)))
+
+    def _spread(self, by_slot: str, shape: Shape) -> str:
+        """[channels, slots] -> [channels, frames, 1], with zeros in the gaps."""
+        g = self._g
+        reach = g("Add", self._owners, self._tails) if shape.extra_steps else self._owners
+        return g("Reshape", g("MatMul", by_slot, reach), [shape.channels, -1, 1])
 
     def snake_conv(self, x: _Value, layer: SnakeLayer, onto: _Value | None) -> _Value:
         g, y, frequency = self._g, self.norm(x, layer.norm), self._weights[layer.alpha][:, None]

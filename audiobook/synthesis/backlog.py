@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from audiobook.kokoro.speech import Clip, Utterance
+from audiobook.synthesis.devices import Processor
 
 FRAMES_PER_TOKEN = 2.6  # typical, at speed 1
 
@@ -15,7 +16,7 @@ FRAMES_PER_TOKEN = 2.6  # typical, at speed 1
 class Job:
     utterance: Utterance
     future: Future[Clip] = field(default_factory=Future)
-    failed_on: list[str] = field(default_factory=list)  # a device's label for each failure
+    failed_on: list[Processor] = field(default_factory=list)  # one for each failure
 
     @property
     def expected_frames(self) -> float:

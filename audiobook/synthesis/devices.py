@@ -17,6 +17,7 @@ class Processor:
     software: str = ""  # the versions of its driver and runtime
     memory_bytes: int = 0  # 0 where unknown
     emulated: bool = False  # a Vulkan driver that runs on the CPU
+    needs_cuda_12: bool = False  # its chip or its driver is too old for CUDA 13
     obstacle: str | None = None  # why it cannot even be tried, with the remedy
     environment: dict[str, str] = field(default_factory=dict)  # for its worker
 

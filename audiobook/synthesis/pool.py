@@ -145,7 +145,7 @@ class Pool:
         """A job goes to the reserves, or stays where it keeps failing, only as a last resort."""
 
         def reluctance(candidate: Station) -> tuple[int, bool]:
-            failures = job.failed_on.count(candidate.label)
+            failures = job.failed_on.count(candidate.setup.processor)
             return failures // _FAILURES_TO_TRY_ELSEWHERE, candidate.setup.reserve
 
         return reluctance(station) == min(map(reluctance, self._stations))
@@ -180,7 +180,7 @@ class Pool:
         if any(not job.failed_on for job in jobs):
             self._blame(station, reason)
         for job in jobs:
-            job.failed_on.append(station.label)
+            job.failed_on.append(station.setup.processor)
             if len(job.failed_on) >= _FAILURES_TO_GIVE_UP:
                 job.future.set_exception(_failure(station, reason))
         self._backlog.retry(job for job in jobs if not job.future.done())

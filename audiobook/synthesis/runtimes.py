@@ -8,6 +8,7 @@ import platform
 import shutil
 import subprocess
 import sys
+from collections.abc import Sequence
 from importlib.metadata import distributions
 from pathlib import Path
 
@@ -16,10 +17,9 @@ from filelock import FileLock
 from audiobook.errors import DownloadError
 from audiobook.paths import models_folder
 from audiobook.settings import Device as Backend
+from audiobook.synthesis.devices import Processor
 
 PRIVATE_BACKENDS = (Backend.CUDA, Backend.ROCM)
-_FIRST_CUDA_13_DRIVER = 580
-_FIRST_MIGRAPHX_ONLY_ROCM = 7
 _ROCM_VERSION_FILE = Path("/opt/rocm/.info/version")
 
 
@@ -35,20 +35,20 @@ def installed_runtime(backend: Backend) -> str | None:
     return None
 
 
-def default_requirement(backend: Backend, nvidia_driver: str | None) -> str:
-    """The build that suits the installed driver, or the newest where there is none."""
+def default_requirements(backend: Backend, gpus: Sequence[Processor]) -> list[str]:
+    """The build that suits the installed cards and driver, or the newest where there are none."""
     if backend is Backend.CUDA:
-        old = nvidia_driver and int(nvidia_driver.split(".")[0]) < _FIRST_CUDA_13_DRIVER
-        return "onnxruntime-gpu[cuda,cudnn]" + (">=1.22,<1.27" if old else ">=1.27,<2")
-    if _ROCM_VERSION_FILE.is_file():
-        major = int(_ROCM_VERSION_FILE.read_text(encoding="ascii").split(".")[0])
-        if major < _FIRST_MIGRAPHX_ONLY_ROCM:
-            return "onnxruntime-rocm>=1.22,<2"
-    return "onnxruntime-migraphx>=1.23,<2"
+        if any(gpu.needs_cuda_12 for gpu in gpus):
+            # A later cuDNN drops Volta, and has a library that this runtime does not preload.
+            return ["onnxruntime-gpu[cuda,cudnn]>=1.22,<1.27", "nvidia-cudnn-cu12<9.11"]
+        return ["onnxruntime-gpu[cuda,cudnn]>=1.32,<2"]
+    if _ROCM_VERSION_FILE.is_file() and _ROCM_VERSION_FILE.read_bytes().startswith(b"6."):
+        return ["onnxruntime-rocm==1.22.2.post1"]  # the later ones link ROCm 7
+    return ["onnxruntime-migraphx>=1.23,<2"]
 
 
-def install_runtime(backend: Backend, requirement: str) -> None:
-    """`requirement` may be a wheel's path. A runtime that was there stays until this succeeds."""
+def install_runtime(backend: Backend, requirements: Sequence[str]) -> None:
+    """A requirement may be a wheel's path. A runtime that was there stays until this succeeds."""
     from uv import find_uv_bin
 
     folder = runtime_folder(backend)
@@ -59,10 +59,10 @@ def install_runtime(backend: Backend, requirement: str) -> None:
         command = [find_uv_bin(), "pip", "install", "--target", str(incoming), "--no-cache"]
         command += ["--python", sys.executable, "--only-binary", ":all:", "--system-certs"]
         # uv shows its own progress and reasons, on standard error.
-        if subprocess.run([*command, "--", requirement]).returncode:
+        if subprocess.run([*command, "--", *requirements]).returncode:
             shutil.rmtree(incoming, ignore_errors=True)
             raise DownloadError(
-                f"Could not install {requirement} for Python {platform.python_version()}. "
+                f"Could not install {requirements[0]} for Python {platform.python_version()}. "
                 f"Check the network and the free space in {folder.parent}, then try again."
             )
         if folder.exists():

@@ -35,6 +35,11 @@ class Standing:
     workers: int = 0
     why_unused: str | None = None
 
+    @property
+    def speed(self) -> float:
+        """Of all its workers together; 0 where it was not measured."""
+        return self.verdict.speed * max(1, self.workers)
+
 
 def choose_setups(device: Backend, spare_cores: int, listener: Listener) -> list[Setup]:
     if device is Backend.CPU:

@@ -51,13 +51,14 @@ def _with_runtime(gpu: Processor) -> Processor:
 def _cuda() -> Iterator[Processor]:
     if not (program := shutil.which("nvidia-smi")):
         return
-    query = "--query-gpu=index,uuid,name,pci.device_id,memory.total,driver_version"
+    query = "--query-gpu=index,uuid,name,pci.device_id,memory.total,driver_version,compute_cap"
     listing = subprocess.run(
         [program, query, "--format=csv,noheader,nounits"], capture_output=True, text=True
     )
     rows = listing.stdout.splitlines() if listing.returncode == 0 else []  # no card, or no driver
     visible = os.environ.get("CUDA_VISIBLE_DEVICES")
-    for index, uuid, name, pci_id, mebibytes, driver in csv.reader(rows, skipinitialspace=True):
+    for row in csv.reader(rows, skipinitialspace=True):
+        index, uuid, name, pci_id, mebibytes, driver, capability = row
         if visible is None or {index, uuid} & set(visible.split(",")):
             gpu = Processor(
                 Backend.CUDA,
@@ -66,9 +67,11 @@ def _cuda() -> Iterator[Processor]:
                 pci_name(_NVIDIA, int(pci_id, 16) >> 16),
                 software=driver,
                 memory_bytes=int(mebibytes) << 20 if mebibytes.isdigit() else 0,
+                needs_cuda_12=int(driver.split(".")[0]) < 580 or float(capability) < 7.5,
                 environment={"CUDA_VISIBLE_DEVICES": uuid},
             )
-            yield _with_runtime(gpu)
+            too_old = replace(gpu, obstacle="ONNX Runtime has no CUDA kernels for so old a card")
+            yield too_old if float(capability) < 7 else _with_runtime(gpu)
 
 
 def _rocm(vulkan: list[Processor]) -> Iterator[Processor]:
@@ -127,6 +130,8 @@ def _listed_by_runtime(backend: Backend, index_key: str, package: str) -> Iterat
     from audiobook.synthesis.backends.sessions import gpus_of
 
     for gpu in gpus_of(backend):
+        if index_key not in gpu.metadata and platform.system() == "Windows":
+            continue  # an adapter that DXGI does not list cannot be asked for
         yield Processor(
             backend,
             gpu.metadata.get("Description", f"{gpu.vendor} GPU"),

@@ -3,6 +3,7 @@
 import contextlib
 import threading
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,11 @@ from audiobook.synthesis.devices import CPU, Processor
 _CPU = "CPUExecutionProvider"
 _MIGRAPHX = "MIGraphXExecutionProvider"
 _WEBGPU = "WebGpuExecutionProvider"
-_PROVIDERS = {  # in order of preference
+# In order of preference. A build that still has the ROCm provider has no MIGraphX kernel cache.
+_PROVIDERS = {
     Backend.CPU: (_CPU,),
     Backend.CUDA: ("CUDAExecutionProvider",),
-    Backend.ROCM: (_MIGRAPHX, "ROCMExecutionProvider"),
+    Backend.ROCM: ("ROCMExecutionProvider", _MIGRAPHX),
     Backend.DIRECTML: ("DmlExecutionProvider",),
     Backend.WEBGPU: (_WEBGPU,),
 }
@@ -28,14 +30,20 @@ _PROVIDERS = {  # in order of preference
 _GPU_TURN = threading.Lock()
 
 
-class Session:
-    """With `dimensions` the graph's shapes are fixed, and none of it may fall back to the CPU."""
+@dataclass(frozen=True)
+class FixedShapes:
+    """A graph with these sizes for its free dimensions, none of which may fall to the CPU."""
 
+    sizes: Mapping[str, int]
+    half: bool
+
+
+class Session:
     def __init__(
         self,
         graph: Path,
         processor: Processor = CPU,
-        dimensions: Mapping[str, int] | None = None,
+        fixed: FixedShapes | None = None,
         share_weights: bool = False,
     ) -> None:
         options = onnxruntime.SessionOptions()
@@ -44,14 +52,14 @@ class Session:
         options.enable_cpu_mem_arena = False  # one heap with NumPy, so each reuses the other's room
         if share_weights:  # packing would copy them out of the mapped file, once for each use
             options.add_session_config_entry("session.disable_prepacking", "1")
-        for name, size in (dimensions or {}).items():
+        for name, size in fixed.sizes.items() if fixed else ():
             options.add_free_dimension_override_by_name(name, size)
         on_gpu = processor.backend is not Backend.CPU
-        if on_gpu and dimensions:
+        if on_gpu and fixed:
             options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         self._turn = _GPU_TURN if on_gpu else contextlib.nullcontext()
         with self._turn:
-            self._session = _open(graph, options, processor, bool(dimensions))
+            self._session = _open(graph, options, processor, fixed)
 
     def run(self, **inputs: NDArray[Any]) -> list[Floats]:
         with self._turn:
@@ -71,47 +79,57 @@ def gpus_of(backend: Backend) -> list[Any]:
     return [each.device for each in _provider_devices(backend) if each.device.type == gpu]
 
 
-def provider_options(provider: str, index: int, fixed_shapes: bool, cache: Path) -> dict[str, str]:
+def _provider_options(
+    provider: str, graph: Path, processor: Processor, fixed: FixedShapes | None
+) -> dict[str, str]:
     """CUDA and ROCm workers see only their own card, so those take no index."""
-    return {
-        _CPU: {},
+    if provider == _MIGRAPHX and fixed:
+        # Its own key misses some dimensions, so each form, shape and chip gets a folder.
+        key = f"{graph.parent.name} {min(fixed.sizes.values())} {processor.hardware}"
+        kernels = graph.parents[1] / "kernels" / key.replace(":", "-")
+        kernels.mkdir(parents=True, exist_ok=True)
+        return {"migraphx_model_cache_dir": str(kernels)}
+    by_provider = {
         "CUDAExecutionProvider": {
-            # Searching pays only where the shape never changes.
-            "cudnn_conv_algo_search": "EXHAUSTIVE" if fixed_shapes else "DEFAULT",
+            # The thorough choice pays only where the shape never changes.
+            "cudnn_conv_algo_search": "EXHAUSTIVE" if fixed else "HEURISTIC",
             "cudnn_conv1d_pad_to_nc1d": "1",
             "arena_extend_strategy": "kSameAsRequested",
-            "use_tf32": "0",  # it would round durations, pitch and the norms' sums to 10 bits
+            # TF32 would blur durations and pitch, but fp16 gets no tensor cores without it.
+            "use_tf32": "1" if fixed and fixed.half else "0",
         },
-        _MIGRAPHX: {"migraphx_model_cache_dir": str(cache)},
         "ROCMExecutionProvider": {"arena_extend_strategy": "kSameAsRequested"},
-        "DmlExecutionProvider": {"device_id": str(index)},
+        "DmlExecutionProvider": {"device_id": str(processor.index)},
         _WEBGPU: {
-            "adapterIndex": str(index),
+            "adapterIndex": str(processor.index),
             "powerPreference": "high-performance",
             "enableMatmulFp32Accumulation": "1",
         },
-    }[provider]
+    }
+    return by_provider.get(provider, {})
 
 
-def _open(graph: Path, options: Any, processor: Processor, fixed_shapes: bool) -> Any:
+def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | None) -> Any:
     backend = processor.backend
     provider = _provider_for(backend)
-    # Kept apart for each form, shape and chip, whatever the provider puts in its own key.
-    cache = graph.parents[1] / "kernels" / f"{graph.parent.name}-{processor.hardware[5:9]}"
-    if provider == _MIGRAPHX:
-        cache.mkdir(parents=True, exist_ok=True)
+    chosen = _provider_options(provider, graph, processor, fixed)
     if backend is Backend.CUDA:
         onnxruntime.preload_dlls(directory="")  # the libraries that were installed beside it
     if backend is Backend.DIRECTML:
         options.enable_mem_pattern = False
         options.execution_mode = onnxruntime.ExecutionMode.ORT_SEQUENTIAL
-    chosen = provider_options(provider, processor.index, fixed_shapes, cache)
     if backend is Backend.WEBGPU:
         options.add_provider_for_devices(_provider_devices(backend)[:1], chosen)
     providers = None if backend is Backend.WEBGPU else [(provider, chosen)]
-    session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
+    not_started = f"{provider} did not take the model; its libraries or driver may be missing"
+    try:
+        session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
+    except Exception as error:
+        # Version 1.22 retries on the CPU regardless, and reports that second failure.
+        raise RuntimeError(f"{not_started} ({error.__cause__ or error})") from error
     if session.get_providers()[0] != provider:
-        raise RuntimeError(f"{provider} could not start; its libraries or driver may be missing")
+        raise RuntimeError(not_started)
+    session.disable_fallback()
     return session
 
 

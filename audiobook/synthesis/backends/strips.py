@@ -7,7 +7,7 @@ from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.operations import Feed, Segment
 from audiobook.kokoro.packing import GAP_FRAMES, LADDER, pack, plan_strips, steps_dimension, unpack
 from audiobook.kokoro.speech import Floats
-from audiobook.synthesis.backends.sessions import Session
+from audiobook.synthesis.backends.sessions import FixedShapes, Session
 from audiobook.synthesis.devices import CompilingKernels, Setup
 
 
@@ -16,6 +16,7 @@ class StripRunner:
         self.max_frames = setup.strip_frames - GAP_FRAMES
         self._ladder = [rung for rung in LADDER if rung <= setup.strip_frames]
         self._graph = forms.strip(segment, half)
+        self._half = half
         self._segment = segment
         self._processor = setup.processor
         self._listener = forms.listener
@@ -36,7 +37,7 @@ class StripRunner:
                 self._listener(CompilingKernels(self._processor.label, finished=False))
                 shapes = [*self._segment.inputs.values(), self._segment.output]
                 sizes = {steps_dimension(each.rate): each.rate * frame_count for each in shapes}
-                session = Session(self._graph, self._processor, sizes)
+                session = Session(self._graph, self._processor, FixedShapes(sizes, self._half))
                 output = session.run(**inputs)[0]  # some providers compile only now
                 self._sessions[frame_count] = session
                 self._listener(CompilingKernels(self._processor.label, finished=True))

@@ -1,0 +1,71 @@
+import json
+import zipfile
+
+import pytest
+
+from audiobook.events import ignore
+from audiobook.kokoro.forms import Forms
+from tests.speaking import cpu_model
+
+
+@pytest.fixture
+def private_models(tmp_path, monkeypatch):
+    """The built model, in a folder where runtimes can be installed without harm."""
+    cpu_model()
+    forms = Forms(ignore).folder
+    (tmp_path / "models").mkdir()
+    (tmp_path / "models" / forms.name).symlink_to(forms)
+    monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path / "models"))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+
+
+def listed(audiobook):
+    return {each["backend"]: each for each in json.loads(audiobook("devices", "--json").stdout)}
+
+
+def test_every_back_end_is_listed_with_a_speed_or_a_reason(audiobook):
+    devices = listed(audiobook)
+    assert devices.keys() == {"cpu", "cuda", "rocm", "directml", "webgpu", "ncnn"}
+    assert all(each["why_unused"] or each["speed"] > 0 for each in devices.values())
+    assert "used, on" in audiobook("devices").stdout
+
+
+def test_a_named_device_that_cannot_run_is_an_error(audiobook, private_models, tmp_path):
+    failure = audiobook("say", "Hello.", "--device", "cuda", expect=1)
+    assert "no NVIDIA GPU" in failure.stderr
+    assert not (tmp_path / "speech.wav").exists()
+
+
+def test_only_its_own_worker_imports_an_installed_wheel(audiobook, private_models, tmp_path):
+    wheel, info = (
+        tmp_path / "onnxruntime_test-9.9-py3-none-any.whl",
+        "onnxruntime_test-9.9.dist-info",
+    )
+    with zipfile.ZipFile(wheel, "w") as archive:
+        archive.writestr("onnxruntime/__init__.py", "__version__ = '9.9'")
+        archive.writestr("onnxruntime/capi/build_and_package_info.py", "package_name = 'mine'")
+        archive.writestr(
+            f"{info}/METADATA", "Metadata-Version: 2.1\nName: onnxruntime-test\nVersion: 9.9"
+        )
+        archive.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true")
+        archive.writestr(f"{info}/RECORD", "")
+    audiobook("devices", "install", "cuda", "--wheel", wheel)
+
+    wheel.write_bytes(b"cut off")
+    audiobook("devices", "install", "cuda", "--wheel", wheel, expect=1)
+
+    devices = listed(audiobook)
+    assert devices["cuda"]["why_unused"].startswith("mine 9.9 loads, but no NVIDIA GPU")
+    assert devices["cpu"]["speed"] > 0
+
+
+@pytest.mark.slow
+def test_the_real_cuda_runtime_loads_and_conversion_still_works(
+    audiobook, private_models, tmp_path
+):
+    audiobook("devices", "install", "cuda")
+    reason = listed(audiobook)["cuda"]["why_unused"]
+    assert reason.startswith("onnxruntime-gpu")
+    assert "loads, but no NVIDIA GPU" in reason
+    (tmp_path / "book.txt").write_text("The rain had stopped.")
+    assert json.loads(audiobook("convert", "book.txt", "--json").stdout)["devices"] == ["cpu"]

@@ -1,0 +1,58 @@
+"""The real model, in the test's own process."""
+
+import importlib.util
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from audiobook.events import ignore
+from audiobook.kokoro.forms import Forms
+from audiobook.kokoro.voices import load_voice
+from audiobook.synthesis.backends.assembly import load_model
+from audiobook.synthesis.devices import Setup
+
+PHRASES = ["jˈɛs.", "ɡˈʊd mˈɔɹnɪŋ.", "ðə ɹˈAn hæd stˈɑpt.", "hˈu ɡˈOz ðˈɛɹ, æt ðɪs ˈWəɹ?"]
+
+
+def utterance(phonemes, voice="narrator", speed=1.0):
+    return load_voice(voice).utterance(phonemes, speed)
+
+
+@cache
+def cpu_model():
+    return load_model(Setup(), Forms(ignore))
+
+
+class Recorder:
+    """Runs a segment as `runner` does, and keeps what went in and what came out."""
+
+    def __init__(self, runner):
+        self.runner, self.max_frames = runner, runner.max_frames
+
+    def run(self, feeds):
+        self.feeds, self.outputs = feeds, self.runner.run(feeds)
+        return self.outputs
+
+
+def record_segments(utterances):
+    model = cpu_model()
+    prosody, vocoder = Recorder(model.prosody), Recorder(model.vocoder)
+    replace(model, prosody=prosody, vocoder=vocoder).speak(utterances)
+    return prosody, vocoder
+
+
+def snr_db(reference, candidate):
+    assert reference.shape == candidate.shape
+    error = np.square(reference - candidate, dtype=float).sum()
+    return 10 * np.log10(np.square(reference, dtype=float).sum() / max(error, 1e-30))
+
+
+def assert_sounds_alike(shared, reference, candidate):
+    """By the measure that comes with the reference clips."""
+    spec = importlib.util.spec_from_file_location("compare", shared / "reference" / "compare.py")
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    holds, figures = module.compare(np.asarray(reference, float), np.asarray(candidate, float))
+    print(figures)
+    assert holds, figures

@@ -1,0 +1,154 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import CancelledError as Withdrawn
+from concurrent.futures import wait
+from importlib import resources
+
+import numpy as np
+import psutil
+import pytest
+
+from audiobook.convert import convert
+from audiobook.errors import CancelledError, DeviceError
+from audiobook.events import ignore
+from audiobook.kokoro.forms import Forms
+from audiobook.settings import Device, Settings
+from audiobook.synthesis import station
+from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.devices import DeviceDropped, Processor, Setup
+from audiobook.synthesis.pool import Pool
+from tests.speaking import PHRASES, cpu_model, snr_db, utterance
+
+SAMPLE = resources.files("audiobook.assets") / "sample.epub"
+UNSTARTABLE = Setup(Processor(Device.NCNN, "Unplugged", index=99))
+
+
+def workers_of(process):
+    return [
+        child
+        for child in process.children()
+        if child.status() != psutil.STATUS_ZOMBIE
+        and "audiobook.synthesis.service" in child.cmdline()
+    ]
+
+
+@pytest.fixture
+def faulty(tmp_path):
+    """A device whose real worker returns NaN, from a copy of the model with one bad weight."""
+    cpu_model()
+    real = Forms(ignore).folder
+    copy = tmp_path / "models" / real.name
+    for path in real.glob("*/*.*"):
+        link = copy / path.relative_to(real)
+        link.parent.mkdir(parents=True, exist_ok=True)
+        if path.name == "mixer.npy":
+            np.save(link, np.load(path) * np.nan)
+        elif path.parent.name == "recurrent":  # the runtime refuses weights behind a link
+            link.write_bytes(path.read_bytes())
+        else:
+            link.symlink_to(path)
+    environment = {"AUDIOBOOK_MODELS": str(copy.parent)}
+    return Setup(Processor(Device.CPU, "CPU", environment=environment))
+
+
+def assert_right(futures, batch):
+    for future, clip in zip(futures, cpu_model().speak(batch), strict=True):
+        assert snr_db(clip.samples, future.result(600).samples) > 40
+
+
+def test_a_book_comes_out_whole_though_workers_are_killed_and_stalled(tmp_path, monkeypatch):
+    whole = convert(SAMPLE, Settings(output=tmp_path / "unbroken.m4b", device=Device.CPU))
+    monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "second home"))
+    monkeypatch.setattr(station, "PATIENCE_SECONDS", 15)
+    faults, victims = [None, signal.SIGKILL, signal.SIGSTOP, signal.SIGKILL], []
+
+    def sabotage(future):
+        if faults and (fault := faults.pop(0)):
+            victims.append(next(w for w in workers_of(psutil.Process()) if w not in victims))
+            victims[-1].send_signal(fault)
+
+    class SabotagedPool(Pool):
+        def submit(self, utterance):
+            future = super().submit(utterance)
+            future.add_done_callback(sabotage)
+            return future
+
+    with SabotagedPool(setups=[Setup(speed=50)] * 3) as pool:
+        broken = convert(SAMPLE, Settings(output=tmp_path / "broken.m4b"), synthesizer=pool)
+
+    assert len(victims) == 3
+    assert broken.synthesized_chunks == whole.synthesized_chunks
+    assert broken.outputs[0].read_bytes() == whole.outputs[0].read_bytes()
+
+
+def test_a_device_that_keeps_failing_is_dropped_and_the_reserve_finishes():
+    events, batch = [], [utterance(phrase) for phrase in PHRASES[:2]]
+    with Pool(listener=events.append, setups=[UNSTARTABLE, Setup(reserve=True)]) as pool:
+        assert_right([pool.submit(each) for each in batch], batch)
+        assert pool.devices == ("cpu",)
+    [dropped] = [event for event in events if isinstance(event, DeviceDropped)]
+    assert dropped.device == "ncnn:99 Unplugged"
+    assert "has gone" in dropped.reason
+
+
+def test_nan_is_never_returned_and_the_work_goes_elsewhere(faulty):
+    batch = [utterance(phrase) for phrase in PHRASES]
+    with Pool(setups=[faulty, Setup(reserve=True)]) as pool:
+        assert_right([pool.submit(each) for each in batch], batch)
+
+
+def test_a_passage_that_always_fails_is_an_error_that_spares_the_device(faulty):
+    with Pool(setups=[faulty]) as pool:
+        with pytest.raises(DeviceError, match="not audio"):
+            pool.submit(utterance(PHRASES[0])).result(600)
+        assert workers_of(psutil.Process())
+
+
+def test_the_last_device_failing_fails_all_work_with_its_reason():
+    with Pool(setups=[UNSTARTABLE]) as pool:
+        for _ in range(2):
+            with pytest.raises(DeviceError, match=r"Unplugged.*has gone"):
+                pool.submit(utterance(PHRASES[0])).result(600)
+
+
+def test_closing_answers_every_future_and_a_withdrawn_one_is_not_said():
+    with Pool(setups=[Setup()]) as pool:
+        futures = [pool.submit(utterance(phrase)) for phrase in PHRASES * 3]
+        assert futures[1].cancel()
+        assert len(futures[2].result(600).samples)
+    assert not wait(futures, 60).not_done
+    with pytest.raises(Withdrawn):
+        futures[1].result()
+    assert isinstance(futures[-1].exception(), CancelledError)
+
+
+def test_workers_end_with_a_parent_that_is_killed():
+    script = (
+        "import time; from audiobook.synthesis.pool import Pool; from tests.speaking import *\n"
+        "Pool('cpu').submit(utterance(PHRASES[0])).result(); print(flush=True); time.sleep(600)"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
+        parent.stdout.readline()
+        workers = workers_of(psutil.Process(parent.pid))
+        os.kill(parent.pid, signal.SIGKILL)
+    assert workers
+    deadline = time.monotonic() + 120
+    while any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers):
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def test_a_failed_batch_is_retried_first_and_at_half_the_size():
+    backlog, jobs = Backlog(), [Job(utterance("a" * 98)) for _ in range(20)]
+    frames = int(8 * jobs[0].expected_frames)
+    for job in jobs:
+        backlog.add(job)
+    failed = backlog.take(frames, lambda job: True, only_full=True)
+    for job in failed:
+        job.failed_on.append(UNSTARTABLE.processor)
+    backlog.retry(failed)
+    assert failed == jobs[:8]
+    assert backlog.take(frames, lambda job: True, only_full=True) == jobs[:4]

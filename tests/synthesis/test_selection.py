@@ -1,0 +1,141 @@
+import os
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from audiobook.events import ignore
+from audiobook.kokoro.speech import Clip
+from audiobook.settings import Device
+from audiobook.synthesis import devices, host, survey, trials
+from audiobook.synthesis.devices import CPU, Processor
+from audiobook.synthesis.runtimes import default_requirements
+from audiobook.synthesis.selection import rank
+from audiobook.synthesis.soundness import difference_from
+from audiobook.synthesis.trials import Retest, Trials, Verdict
+from audiobook.synthesis.worker import WorkerError
+from tests.speaking import PHRASES, cpu_model, utterance
+
+
+class KnownSpeeds:
+    def __init__(self, **speeds):
+        self.speeds = {"CPU": 5, **speeds}
+
+    def verdict(self, processor):
+        speed = self.speeds[processor.name]
+        return Verdict(speed) if speed else Verdict(failure="it returned silence")
+
+
+def uses(monkeypatch, cores, gpus, **speeds):
+    monkeypatch.setattr(host, "usable_cores", lambda: cores)
+    monkeypatch.setattr(host, "usable_memory_bytes", lambda: 64 << 30)
+    standings = rank(gpus, KnownSpeeds(**speeds))
+    return {each.processor.name: each.why_unused or each.workers for each in standings}
+
+
+def test_each_physical_gpu_gets_its_fastest_sound_back_end(monkeypatch):
+    gpus = [
+        Processor(Device.ROCM, "broken", hardware="first"),
+        Processor(Device.WEBGPU, "slower", hardware="first"),
+        Processor(Device.NCNN, "faster", hardware="first"),
+        Processor(Device.NCNN, "second", hardware="second"),
+        Processor(Device.NCNN, "weak", hardware="built in"),
+        Processor(Device.NCNN, "software", emulated=True),
+    ]
+    assert uses(monkeypatch, 8, gpus, broken=0, slower=40, faster=60, second=20, weak=2) == {
+        "broken": "it returned silence",
+        "slower": "ncnn is faster on this GPU",
+        "faster": 1,
+        "second": 1,
+        "weak": "it is slower than the CPU core that would feed it",
+        "software": "it runs on the CPU; only `--device ncnn` uses it",
+        "CPU": 4,
+    }
+
+
+def test_cpu_workers_stay_out_where_they_would_add_little(monkeypatch):
+    gpus = [Processor(Device.CUDA, "fast", hardware="card")]
+    assert "add little" in uses(monkeypatch, 8, gpus, fast=300)["CPU"]
+    assert uses(monkeypatch, 8, gpus, fast=0)["CPU"] == 8
+
+
+def test_a_containers_limits_bound_cores_and_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(host, "_CGROUP", tmp_path)
+    (tmp_path / "cpu.max").write_text("50000 100000\n")
+    (tmp_path / "memory.max").write_text("1000000\n")
+    assert (host.usable_cores(), host.usable_memory_bytes()) == (1, 1_000_000)
+    (tmp_path / "memory.max").write_text("max\n")
+    assert host.usable_memory_bytes() > 1_000_000
+
+
+def test_a_verdict_is_kept_until_the_software_changes():
+    events = []
+    speed = Trials(events.append).verdict(CPU).speed
+    assert speed > 0
+    assert Trials(events.append).verdict(CPU).speed == speed
+    Trials(events.append).verdict(replace(CPU, software="a newer driver"))
+    assert events.count(devices.TestingDevice("cpu")) == 2
+
+
+def test_wrong_audio_in_fp16_means_trying_fp32_and_a_failure_can_be_retried(monkeypatch):
+    sound = set()
+
+    def measure(self, processor, form, references):
+        if form.half not in sound:
+            raise WorkerError("its audio differs")
+        return 70.0
+
+    monkeypatch.setattr(Trials, "_measure", measure)
+    gpu = Processor(Device.CUDA, "card", memory_bytes=4 << 30)
+    assert Trials(ignore).verdict(gpu).failure == "its audio differs"
+    sound.add(False)
+    assert Trials(ignore).verdict(gpu).failure
+    verdict = Trials(ignore, Retest.FAILED).verdict(gpu)
+    assert verdict == Verdict(70.0, half=False, strip_frames=2048)
+    assert trials.setup_for(gpu, verdict).lanes > 1
+
+
+def test_the_trial_hears_what_a_faulty_driver_does():
+    [clip] = cpu_model().speak([utterance(PHRASES[2])])
+    hiss = np.random.default_rng(0).standard_normal(len(clip.samples), np.float32)
+
+    def difference(samples):
+        return difference_from(clip, Clip(samples, clip.durations))
+
+    assert difference(clip.samples + 1e-5 * hiss) is None
+    assert "differs" in difference(clip.samples + 3e-3 * hiss)
+    assert "differs" in difference(clip.samples * 1.5)
+    assert "silence" in difference(clip.samples * 0)
+    assert "not audio" in difference(clip.samples * np.nan)
+    assert "timing" in difference_from(clip, Clip(clip.samples, clip.durations[::-1]))
+
+
+@pytest.mark.parametrize(("driver", "bound"), [("570.86.16", "<1.27"), ("580.65.06", ">=1.32")])
+def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
+    driver, bound, tmp_path, monkeypatch
+):
+    program = tmp_path / "nvidia-smi"
+    rows = [f"{n}, GPU-{n}a, NVIDIA RTX 3060, 0x250410DE, 12288, {driver}, 8.6" for n in range(2)]
+    program.write_text("#!/bin/sh\n" + "".join(f"echo '{row}'\n" for row in rows))
+    program.chmod(0o755)
+    radeon = "simd_count 56\nvendor_id 4098\ndevice_id 29695\ngfx_target_version 100302\n"
+    for number, properties in enumerate(["simd_count 0\n", radeon]):
+        (tmp_path / "nodes" / str(number)).mkdir(parents=True)
+        (tmp_path / "nodes" / str(number) / "properties").write_text(properties)
+    monkeypatch.setattr(survey, "_ROCM_NODES", tmp_path / "nodes")
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
+
+    first, second, amd, *_ = gpus = survey.find_gpus()
+
+    assert [first.hardware, second.hardware, amd.hardware] == [
+        "10de:2504#0",
+        "10de:2504#1",
+        "1002:73ff#0",
+    ]
+    assert second.environment == {"CUDA_VISIBLE_DEVICES": "GPU-1a"}
+    assert first.memory_bytes == 12 << 30
+    assert amd.environment["HSA_OVERRIDE_GFX_VERSION"] == "10.3.0"
+    assert "audiobook devices install cuda" in first.obstacle
+    assert "audiobook devices install rocm" in amd.obstacle
+    assert bound in default_requirements(Device.CUDA, gpus)[0]

@@ -1,0 +1,59 @@
+"""The real shaders, on a software Vulkan driver."""
+
+import os
+
+import pytest
+
+from audiobook.convert import convert
+from audiobook.errors import DeviceError
+from audiobook.events import ignore
+from audiobook.settings import Device, Settings
+from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.pool import Pool
+from audiobook.synthesis.selection import survey
+from tests.listening import probe
+from tests.speaking import PHRASES, assert_sounds_alike, cpu_model, utterance
+
+slow = pytest.mark.slow
+pytestmark = pytest.mark.parametrize("backend", [Device.NCNN, Device.WEBGPU])
+
+
+@pytest.fixture
+def lavapipe(needs):
+    needs(os.environ.get("VK_DRIVER_FILES"), "VK_DRIVER_FILES names no Vulkan driver")
+
+
+@pytest.mark.parametrize("half", [False, pytest.param(True, marks=slow)])
+def test_a_phrase_sounds_as_on_the_cpu(backend, half, lavapipe, shared):
+    """Both runners refuse to load if any layer would run on the CPU."""
+    gpu = next(each for each in survey(ignore) if each.backend is backend)
+    said = utterance(PHRASES[1])
+    with Pool(setups=[Setup(gpu, half, strip_frames=512, speed=0.02)]) as pool:
+        clip = pool.submit(said).result()
+        assert pool.devices == (gpu.label,)
+    assert_sounds_alike(shared, cpu_model().speak([said])[0].samples, clip.samples)
+
+
+@slow
+def test_a_short_book_sounds_as_on_the_cpu(backend, lavapipe, shared, tmp_path):
+    book = tmp_path / "book.md"
+    book.write_text("# Dusk\n\nThe rain had stopped.\n\n# Dawn\n\nWho goes there, at this hour?\n")
+    said = {}
+
+    class WatchedPool(Pool):
+        def submit(self, utterance):
+            return said.setdefault(utterance, super().submit(utterance))
+
+    with WatchedPool(backend) as pool:
+        result = convert(book, Settings(), synthesizer=pool)
+
+    assert result.devices[0].startswith(backend)
+    assert len(probe(result.outputs[0])["chapters"]) == 2
+    for each, future in said.items():
+        assert_sounds_alike(shared, cpu_model().speak([each])[0].samples, future.result().samples)
+
+
+def test_naming_it_with_no_driver_is_an_error(backend, monkeypatch, tmp_path):
+    monkeypatch.setenv("VK_DRIVER_FILES", str(tmp_path / "none.json"))
+    with Pool(backend) as pool, pytest.raises(DeviceError, match="no Vulkan driver"):
+        pool.submit(utterance(PHRASES[0])).result(600)
