@@ -23,12 +23,12 @@ class BlockKind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """What the book's markup says about `text[start:end]` of a block."""
+    """What the book's markup says about `text[start:end]` of a block. Spans never overlap."""
 
     start: int
     end: int
     language: str | None = None  # a BCP 47 tag, where it is not the book's own
-    ipa: str | None = None  # the book's own pronunciation
+    ipa: str | None = None  # the book's own pronunciation of the whole span
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,10 +96,20 @@ class Metadata:
 
 
 @dataclass(frozen=True)
+class Pronunciation:
+    """How the book's own lexicon says a word or phrase: in IPA, or else as other words."""
+
+    word: str  # as printed: "Polish" is not "polish"
+    ipa: str | None = None
+    respelling: str | None = None
+
+
+@dataclass(frozen=True)
 class Book:
     metadata: Metadata
     chapters: tuple[Chapter, ...]
     skipped: tuple[Skipped, ...] = ()
+    pronunciations: tuple[Pronunciation, ...] = ()  # one for each word
 
 
 class Notes(StrEnum):
