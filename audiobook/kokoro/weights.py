@@ -12,7 +12,7 @@ from audiobook.kokoro.speech import Floats
 
 Weights = dict[str, Floats]
 
-_SHA256 = "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb"
+PUBLIC_GRAPH = "onnx/model.onnx", "8fbea51ea711f2af382e88c833d9e288c6dc82ce5e98421ea61c058ce21a34cb"
 # What each input of an operator holds, where the export lost the name.
 _ROLES = {
     "Conv": {1: "weight"},
@@ -44,7 +44,7 @@ def load_weights(listener: Listener) -> Weights:
 def _read_export(listener: Listener) -> Weights:
     import onnx
 
-    graph = onnx.load(fetch("onnx/model.onnx", _SHA256, listener)).graph
+    graph = onnx.load(fetch(*PUBLIC_GRAPH, listener)).graph
     unnamed = {tensor.name: tensor for tensor in graph.initializer}
     found = {
         _module_name(name.split(".")): unnamed.pop(name)

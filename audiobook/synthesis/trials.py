@@ -113,7 +113,7 @@ class Trials:
             return Verdict(cpu_speed)
         failure = ""
         for half in (True, False):
-            attempt = Verdict(half=half, strip_frames=_longest_strip(processor, half))
+            attempt = Verdict(half=half, strip_frames=longest_strip(processor, half))
             try:
                 return replace(attempt, speed=self._measure(processor, attempt, references))
             except WorkerError as error:
@@ -150,7 +150,7 @@ def _timed(station: Station, batch: list[Utterance], rounds: int) -> tuple[list[
     return results[0], audio_seconds / (time.perf_counter() - started)
 
 
-def _longest_strip(processor: Processor, half: bool) -> int:
+def longest_strip(processor: Processor, half: bool) -> int:
     memory = processor.memory_bytes or _ASSUMED_MEMORY_BYTES
     room = memory // _DEVICE_BYTES_PER_FRAME * (3 if half else 2) // 2
     room = min(room, _MAX_STRIP_FRAMES.get(processor.backend, room))

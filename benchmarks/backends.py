@@ -1,0 +1,109 @@
+"""Time each back end through the pool, beside `kokoro` on PyTorch on the same device.
+
+    python benchmarks/backends.py [--random-weights] [--chunks N] [--only cuda ncnn]
+                                  [--torch-python PEERS/bin/python [--torch-device cuda]]
+
+The chunks have the lengths of a real novel's. With `--random-weights` nothing is downloaded, and a
+token lasts about as long as it really does. Compiling is not timed.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import tempfile
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from workload import random_weights, utterances
+
+from audiobook.errors import DeviceError
+from audiobook.events import ignore
+from audiobook.kokoro.forms import Forms
+from audiobook.kokoro.network import PROSODY, VOCODER
+from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
+from audiobook.settings import Device
+from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.pool import Pool
+from audiobook.synthesis.selection import choose_setups, survey
+from audiobook.synthesis.trials import Verdict, longest_strip, setup_for
+
+
+def build_with_random_weights() -> None:
+    weights = random_weights()
+    forms = Forms(ignore, lambda _: weights)
+    forms.recurrent()
+    forms.matrix_product()
+    forms.strip(VOCODER, half=True)
+    for segment in (PROSODY, VOCODER):
+        forms.cpu_constants(segment)
+        forms.strip(segment, half=False)
+        forms.ncnn(segment)
+
+
+def contenders(only: list[str] | None) -> dict[str, list[Setup]]:
+    """No trial comes first, since random weights would fail one."""
+    found = {"cpu": choose_setups(Device.CPU, 0, ignore)} if not only or "cpu" in only else {}
+    for gpu in survey(ignore):
+        if gpu.obstacle:
+            print(f"{gpu.label}: {gpu.obstacle}")
+        elif gpu.backend in only if only else not gpu.emulated:
+            for half in (True, False):
+                fed_as_fast = setup_for(gpu, Verdict(500, half, longest_strip(gpu, half)))
+                found[f"{gpu.label} fp{16 if half else 32}"] = [replace(fed_as_fast, speed=0.01)]
+    return found
+
+
+def time_pool(setups: list[Setup], work: list[Utterance]) -> tuple[float, list[Clip]]:
+    with Pool(setups=setups) as pool:
+
+        def say(batch: list[Utterance]) -> list[Clip]:
+            return [future.result() for future in [pool.submit(each) for each in batch]]
+
+        on_cpu = setups[0].processor.backend is Device.CPU
+        say(work[: len(setups)] if on_cpu else work)  # a GPU compiles every shape that it will see
+        started = time.perf_counter()
+        clips = say(work)
+        seconds = time.perf_counter() - started
+    return sum(len(clip.samples) for clip in clips) / SAMPLE_RATE / seconds, clips
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--random-weights", action="store_true")
+    parser.add_argument("--chunks", type=int, default=200)
+    parser.add_argument("--only", nargs="+", help="back ends; naming one allows a software driver")
+    parser.add_argument("--torch-python", help="a Python that has torch and kokoro")
+    parser.add_argument("--torch-device", default="cuda", help="ROCm's PyTorch also says cuda")
+    options = parser.parse_args()
+    work, speeds, clips = utterances(options.chunks), {}, []
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.random_weights:
+            runtimes = Forms(ignore).folder.with_name("runtimes")
+            if runtimes.is_dir():
+                Path(scratch, "runtimes").symlink_to(runtimes)
+            os.environ["AUDIOBOOK_MODELS"] = scratch
+            build_with_random_weights()
+        for name, setups in contenders(options.only).items():
+            try:
+                speeds[name], clips = time_pool(setups, work)
+            except DeviceError as error:
+                print(error)
+        baseline = np.nan
+        if options.torch_python and clips:
+            inputs = [
+                {"tokens": utterance.tokens.tolist(), "durations": clip.durations.tolist()}
+                for utterance, clip in zip(work, clips, strict=True)
+            ]
+            (path := Path(scratch, "inputs.json")).write_text(json.dumps(inputs), encoding="ascii")
+            peer = [options.torch_python, Path(__file__).parent / "peers" / "pytorch.py", path]
+            baseline = float(subprocess.check_output([*peer, options.torch_device]))
+            speeds[f"PyTorch on {options.torch_device}"] = baseline
+    for name, speed in speeds.items():
+        print(f"{name:50}{speed:8.2f}x real time{speed / baseline:7.2f}x PyTorch")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,68 @@
+"""How fast the host could feed a GPU that took no time, on one core and on all of them.
+
+    python benchmarks/host_share.py BOOK --chapters 1 2 3
+
+This is a whole conversion from an empty state folder: phonemes, the pool and its pipes, packing,
+the source, the inverse STFT, the store, levels, encoding and muxing. Only the device's segments
+are replaced, in the worker, by outputs that the real model gave earlier. Start-up is left out.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+INSTANT_DEVICE = Path(__file__).with_name("instant_device")
+
+
+def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
+    from audiobook.convert import convert
+    from audiobook.kokoro.voices import NARRATOR, load_voice
+    from audiobook.settings import Device, Settings
+    from audiobook.synthesis.devices import Processor
+    from audiobook.synthesis.pool import Pool
+    from audiobook.synthesis.trials import Verdict, setup_for
+    from audiobook.text.script import ScriptWriter
+
+    environment = {"PYTHONPATH": str(INSTANT_DEVICE)}
+    gpu = Processor(Device.NCNN if text_on_cpu else Device.CUDA, "none", environment=environment)
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["AUDIOBOOK_HOME"] = home
+        with Pool(setups=[setup_for(gpu, Verdict(400, True, 4096))]) as pool:
+            with ScriptWriter("en-us") as writer:
+                phonemes = writer.phonemes("Warm up the phonemiser and the worker.")
+            pool.submit(load_voice(NARRATOR).utterance(phonemes)).result()
+            settings = Settings(output=Path(home, "book.m4b"), chapters=tuple(chapters))
+            started = time.perf_counter()
+            result = convert(book, settings, synthesizer=pool)
+            return result.audio_seconds / (time.perf_counter() - started)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("book", type=Path)
+    parser.add_argument("--chapters", type=int, nargs="+", required=True)
+    parser.add_argument("--cores", type=int, help=argparse.SUPPRESS)
+    parser.add_argument("--text", choices=["device", "cpu"], help=argparse.SUPPRESS)
+    options = parser.parse_args()
+    cores = psutil.Process().cpu_affinity()
+    if options.cores:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        psutil.Process().cpu_affinity(cores[: options.cores])
+        print(convert_once(options.book, options.chapters, options.text == "cpu"))
+        return
+    for text in ("device", "cpu"):
+        for count in sorted({1, len(cores)}):
+            command = [sys.executable, *sys.argv, "--cores", str(count), "--text", text]
+            speed = float(subprocess.check_output(command))
+            where = f"text and prosody on the {text}, {count} core(s)"
+            print(f"{where}: {speed:.0f}x real time, {speed / count:.0f}x a core", flush=True)
+
+
+if __name__ == "__main__":
+    main()
