@@ -1,13 +1,20 @@
 """The user's choices for one conversion."""
 
-from dataclasses import dataclass
+import json
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
+from typing import Any, Self
 
 from audiobook.book import Notes
 from audiobook.errors import UsageError
 
 MIN_SPEED, MAX_SPEED = 0.5, 2.0
+MIN_BITRATE, MAX_BITRATE = 16, 128  # kb/s; all three codecs take these for mono at 24 kHz
+MAX_PAUSE_SECONDS = 30.0
+
+_JSON_VERSION = 1
 
 
 class Device(StrEnum):
@@ -22,18 +29,80 @@ class Device(StrEnum):
 
 class Format(StrEnum):
     M4B = "m4b"
+    MP3 = "mp3"
+    OPUS = "opus"
+
+    @property
+    def suffixes(self) -> tuple[str, ...]:
+        """The endings that name such a file, the usual one first."""
+        return (".m4b", ".m4a") if self is Format.M4B else (f".{self}",)
+
+
+class Subtitles(StrEnum):
+    VTT = "vtt"
+    SRT = "srt"
+
+
+@dataclass(frozen=True)
+class Pauses:
+    """Seconds of silence at the voice's own pace. They shrink and stretch with the speed."""
+
+    clause: float = 0.15  # a cut inside a sentence
+    sentence: float = 0.35
+    paragraph: float = 0.7
+    heading: float = 1.15
+    scene: float = 1.8
+    chapter: float = 1.6  # on top of the pause after a chapter's last chunk
+
+    def __post_init__(self) -> None:
+        for kind, seconds in asdict(self).items():
+            if not 0 <= seconds <= MAX_PAUSE_SECONDS:
+                raise UsageError(
+                    f"A {kind} pause of {seconds:g} seconds is out of range. "
+                    f"Give one from 0 to {MAX_PAUSE_SECONDS:g}."
+                )
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """From a factor for them all, "1.5", or from seconds, "paragraph=1,chapter=3"."""
+        usual = asdict(cls())
+        try:
+            if "=" not in text:
+                return cls(**{kind: seconds * float(text) for kind, seconds in usual.items()})
+            pairs = (pair.split("=") for pair in text.lower().strip(", ").split(","))
+            return cls(**{kind.strip(): float(seconds) for kind, seconds in pairs})
+        except (ValueError, TypeError) as error:
+            raise UsageError(
+                f"The pauses cannot be {text!r}. Give a factor for them all, such as 1.5, or "
+                f"seconds for any of {', '.join(usual)}, such as paragraph=1,chapter=3."
+            ) from error
+
+    def __str__(self) -> str:
+        return ", ".join(f"{kind}={seconds}" for kind, seconds in asdict(self).items())
 
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
     output: Path | None = None  # a file or a folder; None is beside the book
-    voice: str | None = None  # None is the default voice of the book's language
+    voice: str | None = None  # a name or a blend; None is `usual_voice`, or the language's default
+    usual_voice: str | None = None  # reads only the books that are in its language
+    dialogue_voice: str | None = None
     speed: float = 1.0
+    pauses: Pauses = Pauses()
     language: str | None = None  # overrides the book's own tag
+    lexicon: Path | None = None  # this book's, which goes over the user's
     chapters: tuple[int, ...] = ()  # the numbers to narrate; none means all
     notes: Notes = Notes.SKIP
     include: tuple[int, ...] = ()  # the numbers of skipped pieces to put back
+    sample: bool = False  # only a minute of the first real chapter
     format: Format = Format.M4B
+    bitrate: int | None = None  # kb/s; None is the format's own
+    one_file: bool = False  # where the format would make several
+    title: str | None = None
+    author: str | None = None
+    cover: Path | None = None
+    subtitles: Subtitles | None = None
+    read_along: bool = False
     device: Device = Device.AUTO
     overwrite: bool = False
 
@@ -43,3 +112,49 @@ class Settings:
                 f"A speed of {self.speed:g} is out of range. "
                 f"Give one from {MIN_SPEED:g} to {MAX_SPEED:g}; 1 is the voice's own pace."
             )
+        if self.bitrate is not None and not MIN_BITRATE <= self.bitrate <= MAX_BITRATE:
+            raise UsageError(
+                f"A bitrate of {self.bitrate} kb/s is out of range. "
+                f"Give one from {MIN_BITRATE} to {MAX_BITRATE}."
+            )
+
+    def to_json(self) -> str:
+        """Its paths are absolute, so that it means the same in any folder."""
+        return json.dumps(
+            {"version": _JSON_VERSION, **asdict(self)}, default=lambda path: str(path.absolute())
+        )
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        stored = json.loads(text)
+        if stored.pop("version") != _JSON_VERSION:
+            raise UsageError(
+                "These settings were stored by another version of this program. Give them again."
+            )
+        for name, restore in _RESTORERS.items():
+            if stored.get(name) is not None:
+                stored[name] = restore(stored[name])
+        return cls(**stored)
+
+
+# The fields whose types JSON lacks.
+_RESTORERS: dict[str, Callable[[Any], object]] = {
+    "output": Path,
+    "pauses": lambda seconds: Pauses(**seconds),
+    "lexicon": Path,
+    "chapters": tuple,
+    "notes": Notes,
+    "include": tuple,
+    "format": Format,
+    "cover": Path,
+    "subtitles": Subtitles,
+    "device": Device,
+}
+
+
+def parse_bitrate(text: str) -> int:
+    """From "48" or "48k"."""
+    number = text.lower().partition("k")[0].strip()
+    if not number.isdecimal():
+        raise UsageError(f"The bitrate cannot be {text!r}. Give it in kb/s, such as 48.")
+    return int(number)

@@ -3,37 +3,34 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from audiobook.book import Book, Notes
+from audiobook.book import Book
 from audiobook.cli import options
 from audiobook.cli.terminal import shorten, show
 from audiobook.errors import UsageError
+from audiobook.settings import Settings
 
 _EXCERPT_WIDTH = 50
 
 
+@options.with_some_settings("language", "notes", "include")
 def inspect(
-    path: Annotated[
-        Path, typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
-    ],
+    path: options.BookArgument,
+    settings: Settings,
     as_text: Annotated[bool, typer.Option("--text", help="Print the words to narrate.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
-    language: options.LanguageOption = None,
-    notes: options.NotesOption = Notes.SKIP,
-    include: options.IncludeOption = None,
 ) -> None:
     """Show a book's chapters, and what would be left out."""
     from audiobook.epub import read_book
 
     if as_text and as_json:
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
-    book = read_book(path, notes=notes, include=options.parse_numbers(include, "--include"))
-    if language:
-        book = replace(book, metadata=replace(book.metadata, language=language))
+    book = read_book(path, notes=settings.notes, include=settings.include)
+    if settings.language:
+        book = replace(book, metadata=replace(book.metadata, language=settings.language))
     if as_json:
         show(json.dumps(_facts(book)))
     elif as_text:

@@ -1,33 +1,120 @@
-"""The options that several commands share."""
+"""The options that fill a `Settings`, each declared once for all the commands that take it."""
 
+import functools
+import inspect
 import re
-from typing import Annotated
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from audiobook.book import Notes
+from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import UsageError
-from audiobook.settings import MAX_SPEED, MIN_SPEED, Device
+from audiobook.settings import (
+    MAX_SPEED,
+    MIN_SPEED,
+    Device,
+    Format,
+    Pauses,
+    Settings,
+    Subtitles,
+    parse_bitrate,
+)
 
-VoiceOption = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="One of `audiobook voices`. By default, the language's own."),
+Command = Callable[..., None]
+
+BookArgument = Annotated[
+    Path, typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
 ]
-SpeedOption = Annotated[float, typer.Option(metavar="X", help=f"{MIN_SPEED:g} to {MAX_SPEED:g}.")]
-DeviceOption = Annotated[Device, typer.Option(case_sensitive=False, help="What runs the model.")]
-LanguageOption = Annotated[
-    str | None, typer.Option(metavar="TAG", help="The text's real language, such as en or fr.")
-]
-NotesOption = Annotated[
-    Notes, typer.Option(case_sensitive=False, help="Where footnotes and endnotes are read.")
-]
-IncludeOption = Annotated[
-    str | None,
-    typer.Option(metavar="3,5", help="Put back these skipped pieces, as `inspect` numbers them."),
-]
-OverwriteOption = Annotated[
-    bool, typer.Option("--overwrite", help="Replace a file that is in the way.")
-]
+
+
+def _option(kind: type, meaning: str, *names: str, metavar: str | None = None) -> Any:
+    """An option that is None unless it is given."""
+    option = typer.Option(
+        *names, help=meaning, metavar=metavar, case_sensitive=False, readable=False
+    )
+    return Annotated[kind | None, option]
+
+
+# By the field of Settings that each sets.
+_OPTIONS = {
+    "output": _option(Path, "A file or a folder. By default, beside the book.", "--output", "-o"),
+    "voice": _option(
+        str, "One of `audiobook voices`, or a blend: af_heart:2,af_bella:1.", metavar="NAME"
+    ),
+    "dialogue_voice": _option(str, "Another voice for quoted speech.", metavar="NAME"),
+    "speed": _option(float, f"{MIN_SPEED:g} to {MAX_SPEED:g}. By default, 1.", metavar="X"),
+    "pauses": _option(str, "A factor, 1.5, or seconds: paragraph=1,chapter=3.", metavar="X"),
+    "language": _option(str, "The text's real language, such as en or fr.", metavar="TAG"),
+    "lexicon": _option(Path, "Lines of `word = respelling` or `word = /IPA/`.", metavar="FILE"),
+    "chapters": _option(str, "Only these, as `inspect` numbers them.", metavar="1-3,7"),
+    "notes": _option(Notes, "Where footnotes and endnotes are read. By default, skip."),
+    "include": _option(
+        str, "Put back these skipped pieces, as `inspect` numbers them.", metavar="3,5"
+    ),
+    "sample": _option(bool, "Only a minute of the first real chapter.", "--sample"),
+    "format": _option(Format, "The kind of file. By default, m4b."),
+    "bitrate": _option(str, "In kb/s. By default 64, and 32 for opus.", metavar="N"),
+    "one_file": _option(bool, "One file, however long, even for mp3.", "--one-file"),
+    "title": _option(str, "In place of the book's own.", metavar="TEXT"),
+    "author": _option(str, "In place of the book's own.", metavar="TEXT"),
+    "cover": _option(Path, "A picture in place of the book's own.", metavar="FILE"),
+    "subtitles": _option(Subtitles, "Also write the printed words, timed."),
+    "read_along": _option(bool, "Also write an EPUB that shows each sentence.", "--read-along"),
+    "device": _option(Device, "What runs the model. By default, auto."),
+    "overwrite": _option(bool, "Replace a file that is in the way.", "--overwrite"),
+}
+_PARSERS: dict[str, Callable[[str], object]] = {
+    "pauses": Pauses.parse,
+    "chapters": lambda text: parse_numbers(text, "--chapters"),
+    "include": lambda text: parse_numbers(text, "--include"),
+    "bitrate": parse_bitrate,
+}
+_FORMATS = {suffix: file_format for file_format in Format for suffix in file_format.suffixes}
+
+
+def with_settings(command: Command) -> Command:
+    """Give a command all of `convert`'s options, which reach it as its parameter `settings`."""
+    return with_some_settings(*_OPTIONS)(command)
+
+
+def with_some_settings(*names: str) -> Callable[[Command], Command]:
+    """As `with_settings`, for the named fields. The others come from the settings file alone."""
+
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**arguments: Any) -> None:
+            settings = _settings_from({name: arguments.pop(name) for name in names})
+            command(**arguments, settings=settings)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        added = [
+            inspect.Parameter(name, keyword, default=None, annotation=_OPTIONS[name])
+            for name in names
+        ]
+        parameters: list[inspect.Parameter] = []
+        for own in inspect.signature(command, eval_str=True).parameters.values():
+            parameters += added if own.name == "settings" else [own.replace(kind=keyword)]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        return run
+
+    return decorate
+
+
+def _settings_from(values: dict[str, Any]) -> Settings:
+    given: dict[str, Any] = {
+        name: _PARSERS[name](value) if name in _PARSERS else value
+        for name, value in values.items()
+        if value is not None
+    }
+    if "output" in given and (implied := _FORMATS.get(given["output"].suffix.lower())):
+        given.setdefault("format", implied)
+    return replace(load_preferences().settings, **given)
+
 
 _RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?")
 
@@ -47,3 +134,11 @@ def parse_numbers(text: str | None, option: str) -> tuple[int, ...]:
             )
         numbers.update(range(first, last + 1))
     return tuple(sorted(numbers))
+
+
+# Until cli/convert.py takes `with_settings`.
+VoiceOption = LanguageOption = IncludeOption = Annotated[str | None, typer.Option()]
+SpeedOption = Annotated[float, typer.Option()]
+DeviceOption = Annotated[Device, typer.Option()]
+NotesOption = Annotated[Notes, typer.Option()]
+OverwriteOption = Annotated[bool, typer.Option("--overwrite")]

@@ -12,35 +12,31 @@ from audiobook.cli.terminal import show
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener
 from audiobook.paths import replacing, writing_in
-from audiobook.settings import Device, Settings
+from audiobook.settings import Settings
 
 
+@options.with_some_settings(
+    "voice", "dialogue_voice", "speed", "pauses", "language", "lexicon", "device", "overwrite"
+)
 def say(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="`-` reads standard input.")],
+    settings: Settings,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE.wav", help="By default, speech.wav."),
     ] = None,
-    voice: options.VoiceOption = None,
-    speed: options.SpeedOption = 1.0,
-    language: options.LanguageOption = None,
-    device: options.DeviceOption = Device.AUTO,
     phonemes: Annotated[
         bool, typer.Option("--phonemes", help="Print each line's phonemes, and make no audio.")
     ] = False,
     raw: Annotated[
         bool, typer.Option("--raw", help="TEXT is phonemes; write the model's own samples.")
     ] = False,
-    overwrite: options.OverwriteOption = False,
 ) -> None:
     """Speak a passage into a WAV file, or show its phonemes."""
     from audiobook.cli.progress import TerminalProgress
 
     if phonemes and (raw or output):
         raise UsageError("--phonemes prints and makes no audio. Leave out --raw and -o.")
-    settings = Settings(
-        voice=voice, speed=speed, language=language, device=device, overwrite=overwrite
-    )
     with TerminalProgress() as progress:
         if phonemes:
             _print_phonemes(_input_lines() if text == "-" else [text], settings, progress)

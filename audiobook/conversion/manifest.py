@@ -112,7 +112,7 @@ def recipe_for(book_path: Path, settings: Settings) -> Recipe:
         "source_sha256": source_sha256,
         "settings": {
             name: value
-            for name, value in asdict(settings).items()
+            for name, value in json.loads(settings.to_json()).items()
             if name not in _INAUDIBLE_SETTINGS
         },
     }
