@@ -5,7 +5,6 @@ import itertools
 import os
 import pickle
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from concurrent.futures import Future, wait
 from typing import Any, Self
 
 from audiobook.events import Event, Listener
+from audiobook.processes import module_command
 from audiobook.synthesis.devices import CompilingKernels
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
@@ -48,7 +48,7 @@ class Worker:
         self._messages_received = 0
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed when the process ends
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "audiobook.synthesis.service"],
+            module_command("audiobook.synthesis.service"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,
