@@ -1,0 +1,46 @@
+"""The child's side of `QueueProcess`. The end of its standard input is the order to stop."""
+
+import contextlib
+import os
+import pickle
+import sys
+import threading
+
+from audiobook.errors import AudiobookError
+from audiobook.jobs.checking import check_new_jobs
+from audiobook.jobs.process import Task
+from audiobook.jobs.queue import Queue
+from audiobook.jobs.runner import Runner
+
+
+def main() -> None:
+    task, stop, sending = Task(sys.argv[1]), threading.Event(), threading.Lock()
+    pipe = os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library's print must not tear a message
+
+    def send(message: object) -> None:
+        with sending, contextlib.suppress(OSError):  # the parent has gone, which also sets `stop`
+            pickle.dump(message, pipe)
+            pipe.flush()
+
+    # On Windows, loading a library blocks while another thread reads the standard input.
+    orders = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def await_the_order() -> None:
+        os.read(orders, 1)
+        stop.set()
+
+    threading.Thread(target=await_the_order, daemon=True).start()
+    try:
+        with Queue() as queue:
+            if task is Task.CHECK:
+                check_new_jobs(queue, send, stop)
+            else:
+                Runner(queue, send, background=task is Task.RUN_IN_BACKGROUND).run(stop)
+    except AudiobookError as error:
+        send(error)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,116 @@
+"""Reads the waiting books, so that a bad one is known in the evening and not in the morning."""
+
+import io
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PIL import Image
+
+from audiobook.audio.cover import as_jpeg
+from audiobook.book import Cover, count_words
+from audiobook.conversion import preflight
+from audiobook.errors import AudiobookError, BookError, OutputError
+from audiobook.events import Listener, ignore
+from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
+from audiobook.jobs.job import AHEAD, WAITING, Job, Summary, stamp_of
+from audiobook.jobs.log import explained, logged
+from audiobook.jobs.queue import Queue, failed
+from audiobook.jobs.rivalry import shared_outputs
+
+_TRUSTED_SECONDS = 3600  # so that a run which follows `queue add` does not read every book again
+_COVER_SIDE = 320
+
+
+def check_new_jobs(
+    queue: Queue, listener: Listener = ignore, stop: threading.Event | None = None
+) -> None:
+    """Give every waiting job its summary and cover, or fail it with the reason."""
+    listener, stop = logged(listener), stop or threading.Event()
+    while not stop.is_set() and (
+        new := [job for job in queue.jobs() if job.status in WAITING and not job.summary]
+    ):
+        check_jobs(queue, new, listener, stop.is_set)
+    check_space(queue.jobs(), listener)
+
+
+def check_jobs(
+    queue: Queue, jobs: Sequence[Job], listener: Listener, must_stop: Callable[[], bool]
+) -> None:
+    refusals = shared_outputs(queue.jobs())
+    for number, job in enumerate(jobs, 1):
+        if must_stop():
+            return
+        listener(Checking(job, number, len(jobs)))
+        try:
+            if job.id in refusals:
+                raise refusals[job.id]
+            summarise(queue, job, listener)
+        except Exception as cause:  # noqa: BLE001 - it becomes this job's reason
+            error = explained(cause)
+            for ended in queue.update([job.id], partial(_refused, job, error)):
+                listener(JobEnded(ended, error=error))
+
+
+def check_space(jobs: Iterable[Job], listener: Listener) -> None:
+    try:
+        preflight.check_disks([job.summary for job in jobs if job.summary and job.status in AHEAD])
+    except OutputError as error:
+        listener(ShortOfSpace(str(error)))
+
+
+def has_true_summary(job: Job) -> bool:
+    return job.summary is not None and job.summary.stamp == stamp_of(job.book)
+
+
+def needs_checking(job: Job) -> bool:
+    is_recent = job.summary and time.time() - job.summary.made_at < _TRUSTED_SECONDS
+    return not (is_recent and has_true_summary(job))
+
+
+def summarise(queue: Queue, job: Job, listener: Listener) -> None:
+    """Raises what converting the book would, as far as that can be known without synthesis."""
+    stamp = stamp_of(job.book)
+    found = preflight.appraise(job.book, job.settings, listener, replace_own=job.replace_own)
+    skipped_words: Counter[str] = Counter()
+    for piece in found.skipped:
+        skipped_words[piece.reason] += count_words(piece.text)
+    summary = Summary(
+        title=found.metadata.title,
+        authors=found.metadata.authors,
+        word_count=found.word_count,
+        audio_seconds=found.audio_seconds,
+        skipped_words=dict(skipped_words.most_common()),
+        output=found.output,
+        output_bytes=found.output_bytes,
+        clip_bytes=found.clip_bytes,
+        stamp=stamp,
+        made_at=time.time(),
+    )
+    queue.keep_cover(job.id, _thumbnail(found.metadata.cover))
+    news: dict[str, Any] = {"summary": summary} | ({"progress": 1.0} if found.up_to_date else {})
+    queue.update([job.id], lambda now: replace(now, **news) if _same_work(job, now) else now)
+
+
+def _refused(checked: Job, error: AudiobookError, now: Job) -> Job:
+    return failed(now, error) if now.status in WAITING and _same_work(checked, now) else now
+
+
+def _same_work(checked: Job, now: Job) -> bool:
+    """Reading takes a while, and the user may have changed the job meanwhile."""
+    return (checked.settings, checked.replace_own) == (now.settings, now.replace_own)
+
+
+def _thumbnail(cover: Cover | None) -> bytes | None:
+    if cover:
+        with suppress(BookError):  # the conversion reports an unreadable cover
+            picture, jpeg = Image.open(io.BytesIO(as_jpeg(cover))), io.BytesIO()
+            picture.thumbnail((_COVER_SIDE, _COVER_SIDE))
+            picture.save(jpeg, "JPEG", quality=85)
+            return jpeg.getvalue()
+    return None

@@ -1,0 +1,62 @@
+"""What a runner tells its listener. Events about the devices reach it as they are."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from audiobook.errors import AudiobookError
+from audiobook.events import Event
+from audiobook.jobs.forecast import Forecast
+from audiobook.jobs.job import Job
+
+if TYPE_CHECKING:
+    from audiobook.convert import Result
+
+
+@dataclass(frozen=True)
+class Checking(Event):
+    job: Job
+    number: int  # from 1
+    count: int
+
+
+@dataclass(frozen=True)
+class ShortOfSpace(Event):
+    """The books will not all fit. Each is still tried, and refused at its turn if it does not."""
+
+    reason: str
+
+
+@dataclass(frozen=True)
+class Outlook(Event):
+    """Sent when the books are checked and, if that was a guess, again with a measured speed."""
+
+    forecast: Forecast
+
+
+@dataclass(frozen=True)
+class JobStarted(Event):
+    job: Job
+
+
+@dataclass(frozen=True)
+class FromJob(Event):
+    """An event of one job's conversion. Two jobs overlap where one ends and the next begins."""
+
+    job_id: int
+    event: Event
+
+
+@dataclass(frozen=True)
+class JobEnded(Event):
+    """It is done, or it failed in its check or its conversion. With neither, it was stopped."""
+
+    job: Job
+    result: "Result | None" = None
+    error: AudiobookError | None = None
+
+
+@dataclass(frozen=True)
+class ProcessEnded(Event):
+    """The last event of a `QueueProcess`."""
+
+    error: str | None  # why it could not go on; a job's own failure is not one

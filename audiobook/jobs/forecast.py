@@ -1,0 +1,71 @@
+"""How long the jobs will take, from the speed of those running or of the last run."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from audiobook.jobs.job import AHEAD, UNFINISHED, Job
+from audiobook.paths import replacing, state_folder, writing_in
+from audiobook.settings import Device
+from audiobook.synthesis import host
+
+FORMAT_VERSION = 1
+_GUESSED_CORE_SPEED = 3.0
+
+
+@dataclass(frozen=True)
+class Forecast:
+    """The totals are of the queued and running jobs, as far as they have been checked."""
+
+    book_count: int
+    audio_seconds: float  # still to make
+    seconds_left: float
+    speed: float | None  # of the running jobs together
+    measured: bool  # False while a time rests on a guess at this machine's speed
+    seconds_by_job: dict[int, float]  # by id, for paused jobs too
+
+
+def forecast(jobs: Sequence[Job]) -> Forecast:
+    live_speeds: dict[str, float] = {}
+    for job in jobs:
+        if job.speed:
+            live_speeds[job.settings.device] = live_speeds.get(job.settings.device, 0) + job.speed
+    speeds = _known_speeds() | live_speeds
+    guess = _GUESSED_CORE_SPEED * host.usable_cores()
+    seconds = {
+        job.id: job.seconds_left or _audio_left(job) / speeds.get(job.settings.device, guess)
+        for job in jobs
+        if job.status in UNFINISHED and (job.summary or job.seconds_left)
+    }
+    ahead = [job for job in jobs if job.status in AHEAD]
+    return Forecast(
+        book_count=len(ahead),
+        audio_seconds=sum(map(_audio_left, ahead)),
+        seconds_left=sum(seconds.get(job.id, 0.0) for job in ahead),
+        speed=sum(live_speeds.values()) or None,
+        measured=all(job.settings.device in speeds for job in ahead),
+        seconds_by_job=seconds,
+    )
+
+
+def remember_speed(device: Device, speed: float) -> None:
+    record = {"version": FORMAT_VERSION, "speeds": _known_speeds() | {device: speed}}
+    with writing_in(state_folder()), replacing(_speeds_path()) as scratch:
+        scratch.write_text(json.dumps(record), encoding="ascii")
+
+
+def _audio_left(job: Job) -> float:
+    return job.summary.audio_seconds * (1 - job.progress) if job.summary else 0.0
+
+
+def _known_speeds() -> dict[str, float]:
+    try:
+        record = json.loads(_speeds_path().read_bytes())
+    except (FileNotFoundError, ValueError):  # never measured, or cut off
+        return {}
+    return record["speeds"] if record["version"] == FORMAT_VERSION else {}
+
+
+def _speeds_path() -> Path:
+    return state_folder() / "speeds.json"

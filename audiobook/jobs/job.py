@@ -1,0 +1,103 @@
+"""One book in the queue, as it stands at a moment."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Self
+
+from audiobook.settings import Settings
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    CANCELLED = "cancelled"
+    DONE = "done"
+    FAILED = "failed"
+
+
+WAITING = (Status.QUEUED, Status.PAUSED)
+AHEAD = (Status.QUEUED, Status.RUNNING)  # what a runner will finish if it is left alone
+UNFINISHED = (*AHEAD, Status.PAUSED)
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What reading the book showed."""
+
+    title: str
+    authors: tuple[str, ...]
+    word_count: int
+    audio_seconds: float  # expected
+    skipped_words: dict[str, int]  # by the reason for leaving them out
+    output: Path
+    output_bytes: int
+    clip_bytes: int
+    stamp: str | None  # the book's `stamp_of` when it was read
+    made_at: float
+
+
+@dataclass(frozen=True)
+class Job:
+    id: int
+    book: Path
+    settings: Settings
+    added_at: float  # as time.time() counts
+    stamp: str | None  # the book's `stamp_of` when it was added
+    library: Path | None = None  # set if a watch folder added it
+    status: Status = Status.QUEUED
+    runner: str | None = None  # which holds it; a paused job is held until its work has stopped
+    runners_lost: int = 0  # how many died while they held it
+    replace_own: bool = False  # an audiobook that was made from this book may be replaced
+    summary: Summary | None = None  # None until the book has been checked
+    progress: float = 0.0  # from 0 to 1
+    chapter_title: str | None = None  # this and the next two are known only while it runs
+    speed: float | None = None  # seconds of audio for each second of work
+    seconds_left: float | None = None
+    work_seconds: float = 0.0  # over all its runs
+    edited: bool = False  # the book changed after it was added, and was read as it then stood
+    outputs: tuple[Path, ...] = ()
+    audio_seconds: float | None = None
+    error: str | None = None
+    ended_at: float | None = None
+
+    @property
+    def title(self) -> str:
+        return self.summary.title if self.summary else self.book.name
+
+    def to_record(self) -> str:
+        fields = vars(self) | {
+            "settings": json.loads(self.settings.to_json()),
+            "summary": self.summary and asdict(self.summary),
+        }
+        return json.dumps(fields, default=str)
+
+    @classmethod
+    def from_record(cls, record: str) -> Self:
+        fields = json.loads(record)
+        summary = fields["summary"]
+        restored = {
+            "book": Path(fields["book"]),
+            "settings": Settings.from_json(json.dumps(fields["settings"])),
+            "library": fields["library"] and Path(fields["library"]),
+            "status": Status(fields["status"]),
+            "summary": summary and _summary_from(summary),
+            "outputs": tuple(map(Path, fields["outputs"])),
+        }
+        return cls(**fields | restored)
+
+
+def _summary_from(fields: dict[str, Any]) -> Summary:
+    restored = {"authors": tuple(fields["authors"]), "output": Path(fields["output"])}
+    return Summary(**fields | restored)
+
+
+def stamp_of(book: Path) -> str | None:
+    """Changes when the file does. None if it is out of reach, which converting it will explain."""
+    try:
+        status = book.stat()
+    except OSError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}"

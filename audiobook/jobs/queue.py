@@ -1,0 +1,177 @@
+"""The list of jobs, and all that can be done to them. It reads no book and loads no model."""
+
+import time
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Self
+
+from audiobook.errors import UsageError
+from audiobook.jobs import presence
+from audiobook.jobs.database import Database
+from audiobook.jobs.job import AHEAD, UNFINISHED, WAITING, Job, Status, stamp_of
+from audiobook.paths import state_folder
+from audiobook.settings import Settings
+
+# A book that keeps bringing its runner down goes last, so that it stops no other.
+_LOSSES_TO_GO_LAST = 3
+
+
+class Queue:
+    """Safe to share between threads, and every process sees the same jobs.
+
+    A change that does not apply to a job, such as pausing a finished one, leaves that job alone.
+    Each returns the jobs that it did change. A runner obeys within a fraction of a second.
+    A `private` queue lives in memory, for work that nothing else should take up.
+    """
+
+    def __init__(self, *, private: bool = False) -> None:
+        self.database = Database(None if private else state_folder() / "queue.sqlite")
+        self._revision: object = None
+        self._by_record: dict[str, Job] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def jobs(self) -> list[Job]:
+        """All, in order. It is cheap enough to poll, and an unchanged job is the same object."""
+        holders = {job.runner for job in self._stored() if job.runner}
+        if dead := {runner for runner in holders if not presence.is_alive(runner)}:
+            self.database.atomically(lambda: self._take_back_from(dead))
+        return self._stored()
+
+    def job(self, job_id: int) -> Job | None:
+        return next((job for job in self.jobs() if job.id == job_id), None)
+
+    def cover(self, job_id: int) -> bytes | None:
+        """A small JPEG, once the job has its summary, if the book has a cover."""
+        rows = self.database.execute("SELECT jpeg FROM covers WHERE job = ?", job_id)
+        return rows[0][0] if rows else None
+
+    def add(self, books: Iterable[Path], settings: Settings, **fields: Any) -> list[Job]:
+        """A job for each book: a new one, unless the same work is already waiting."""
+        frozen = Settings.from_json(settings.to_json())
+        stamps = [(book.absolute(), stamp_of(book)) for book in books]
+
+        def add_all() -> list[Job]:
+            alike = (job for job in self._stored() if job.settings == frozen)
+            known = {job.book: job for job in alike if job.status in UNFINISHED}
+            for book, stamp in stamps:
+                if book not in known:
+                    known[book] = Job(self._new_row(), book, frozen, time.time(), stamp, **fields)
+                    self._save(known[book])
+            return [known[book] for book, _ in stamps]
+
+        return self.database.atomically(add_all)
+
+    def pause(self, *job_ids: int) -> list[Job]:
+        return self._change(job_ids, AHEAD, status=Status.PAUSED)
+
+    def resume(self, *job_ids: int) -> list[Job]:
+        return self._change(job_ids, [Status.PAUSED], status=Status.QUEUED)
+
+    def cancel(self, *job_ids: int) -> list[Job]:
+        """The finished clips are kept, so a retry goes on from them."""
+        return self._change(job_ids, UNFINISHED, status=Status.CANCELLED, ended_at=time.time())
+
+    def retry(self, *job_ids: int) -> list[Job]:
+        """Queue ended jobs again. Each may replace the audiobook that its book gave before."""
+        afresh: dict[str, Any] = {"summary": None, "error": None, "ended_at": None, "outputs": ()}
+
+        def again(job: Job) -> Job:
+            if job.status in UNFINISHED:
+                return job
+            if job.status is Status.DONE:
+                job = replace(job, progress=0.0, work_seconds=0.0)
+            return replace(job, status=Status.QUEUED, replace_own=True, **afresh)
+
+        return self.update(job_ids, again)
+
+    def change_settings(self, job_id: int, settings: Settings) -> list[Job]:
+        """For a job that is neither running nor done. Its summary must then be made again."""
+        frozen = Settings.from_json(settings.to_json())
+        idle = (*WAITING, Status.CANCELLED, Status.FAILED)
+        return self._change([job_id], idle, settings=frozen, summary=None, progress=0.0)
+
+    def move(self, job_id: int, index: int) -> None:
+        """Put a job at that index of `jobs()`."""
+
+        def renumber() -> None:
+            order = [job.id for job in self._stored() if job.id != job_id]
+            order.insert(index, job_id)
+            for position, each in enumerate(order):
+                self.database.execute("UPDATE jobs SET position = ? WHERE id = ?", position, each)
+
+        self.database.atomically(renumber)
+
+    def remove(self, *job_ids: int) -> None:
+        """Forget jobs, and stop those that are running. No book or audiobook is deleted."""
+        statement = "DELETE FROM jobs WHERE id = ?"
+        self.database.atomically(lambda: [self.database.execute(statement, i) for i in job_ids])
+
+    def require(self, job_ids: Collection[int]) -> None:
+        if absent := set(job_ids) - {job.id for job in self.jobs()}:
+            raise UsageError(f"There is no job {min(absent)}. `audiobook queue list` shows them.")
+
+    def update(self, job_ids: Iterable[int], change: Callable[[Job], Job]) -> list[Job]:
+        """Replace each job by `change` of it as it now stands. For runners and checkers."""
+        wanted = set(job_ids)
+
+        def apply() -> list[Job]:
+            pairs = [(job, change(job)) for job in self._stored() if job.id in wanted]
+            return [self._save(new) for old, new in pairs if new != old]
+
+        return self.database.atomically(apply)
+
+    def keep_cover(self, job_id: int, jpeg: bytes | None) -> None:
+        statement = "INSERT OR REPLACE INTO covers SELECT id, ? FROM jobs WHERE id = ?"
+        self.database.execute(statement, jpeg, job_id)
+
+    def _change(self, job_ids: Iterable[int], among: Collection[Status], **new: Any) -> list[Job]:
+        return self.update(job_ids, lambda job: replace(job, **new) if job.status in among else job)
+
+    def _take_back_from(self, dead: Collection[str]) -> None:
+        orphans = [job.id for job in self._stored() if job.runner in dead]
+        for job in self.update(
+            orphans, lambda job: replace(released(job), runners_lost=job.runners_lost + 1)
+        ):
+            if job.runners_lost >= _LOSSES_TO_GO_LAST:
+                self.move(job.id, len(self._stored()))
+
+    def _stored(self) -> list[Job]:
+        with self.database.lock:
+            if (revision := self.database.revision()) != self._revision:
+                rows = self.database.execute("SELECT record FROM jobs ORDER BY position")
+                self._by_record = {
+                    record: self._by_record.get(record) or Job.from_record(record)
+                    for (record,) in rows
+                }
+                self._revision = revision
+            return list(self._by_record.values())
+
+    def _new_row(self) -> int:
+        last = "SELECT coalesce(max(position), 0) + 1 FROM jobs"
+        self.database.execute(f"INSERT INTO jobs (position) {last}")
+        return int(self.database.execute("SELECT last_insert_rowid()")[0][0])
+
+    def _save(self, job: Job) -> Job:
+        self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", job.to_record(), job.id)
+        return job
+
+
+def failed(job: Job, error: Exception) -> Job:
+    return replace(job, status=Status.FAILED, error=str(error), ended_at=time.time())
+
+
+def released(job: Job) -> Job:
+    """The job once its runner has let go of it. One that was still running waits again."""
+    status = Status.QUEUED if job.status is Status.RUNNING else job.status
+    return replace(
+        job, status=status, runner=None, chapter_title=None, speed=None, seconds_left=None
+    )

@@ -1,0 +1,38 @@
+"""Two books must not become one file, where --overwrite would let the second destroy the first."""
+
+import math
+from collections.abc import Iterable
+
+from audiobook.conversion.destination import output_path
+from audiobook.errors import UsageError
+from audiobook.jobs.job import UNFINISHED, Job, Status
+
+
+def shared_outputs(jobs: Iterable[Job]) -> dict[int, UsageError]:
+    """By id, the refusal of each job whose output belongs to another book of the same batch."""
+    refusals = {}
+    owners: dict[str, Job] = {}
+    for job in sorted(jobs, key=lambda job: (job.status is not Status.DONE, job.id)):
+        if job.status not in (*UNFINISHED, Status.DONE):
+            continue
+        try:
+            output = output_path(job.book, job.settings)
+        except UsageError as error:
+            refusals[job.id] = error
+            continue
+        # Windows and macOS take names that differ only in case for one file.
+        place = str(output.resolve()).casefold()
+        owner = owners.get(place)
+        if job.status is not Status.DONE and owner and _is_rival(owner, job):
+            refusals[job.id] = UsageError(
+                f"{owner.book} and {job.book} would both become {output}. Give each its own -o."
+            )
+        else:
+            owners[place] = job
+    return refusals
+
+
+def _is_rival(owner: Job, job: Job) -> bool:
+    """An audiobook that was there before the job was added is an ordinary file in the way."""
+    overlapped = (owner.ended_at or math.inf) > job.added_at
+    return overlapped and owner.book.resolve() != job.book.resolve()

@@ -1,0 +1,193 @@
+"""Works through the queue on one pool of devices, with the next book begun as the last one ends."""
+
+import threading
+import time
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+from audiobook.errors import BookError, LanguageError, OutputError, UsageError, VoiceError
+from audiobook.events import Listener, ignore
+from audiobook.jobs import machine, presence
+from audiobook.jobs.attempt import Attempt
+from audiobook.jobs.events import JobEnded, JobStarted, Outlook
+from audiobook.jobs.forecast import Forecast, forecast, remember_speed
+from audiobook.jobs.job import Job, Status
+from audiobook.jobs.log import log, logged
+from audiobook.jobs.queue import Queue
+from audiobook.jobs.rivalry import shared_outputs
+from audiobook.settings import Device
+from audiobook.synthesis.pool import Pool
+from audiobook.synthesis.synthesizer import Synthesizer
+
+_POLL_SECONDS = 0.1
+_PUBLISH_SECONDS = 1.0
+# The next book is read and phonemised this long before the end, so the devices never run dry.
+_HANDOVER_SECONDS = 10.0
+_MOST_AT_ONCE = 2
+# After any other failure the pool itself may be broken, and the next book gets a new one.
+_FAULTS_OF_A_JOB = (BookError, LanguageError, OutputError, UsageError, VoiceError)
+
+OpenSynthesizer = Callable[[Device], AbstractContextManager[Synthesizer]]
+
+
+class Runner:
+    """Any number of runners may share a queue. One thread steers, and each job has its own.
+
+    `background` lowers the whole process's priority and leaves a core free. It takes only the
+    jobs that are `wanted`. Without `check`, books are not read ahead, and get no summary.
+    """
+
+    def __init__(
+        self,
+        queue: Queue,
+        listener: Listener = ignore,
+        *,
+        background: bool = False,
+        wanted: Callable[[Job], bool] = lambda job: True,
+        check: bool = True,
+        open_synthesizer: OpenSynthesizer | None = None,
+    ) -> None:
+        self._queue = queue
+        self._listener = logged(listener)
+        self._wanted = wanted
+        self._check = check
+        self._open = open_synthesizer or partial(
+            Pool, listener=self._listener, spare_cores=int(background)
+        )
+        self._attempts: list[Attempt] = []
+        self._pool = ExitStack()
+        self._synthesizers: dict[Device, Synthesizer] = {}  # the open one, while it is trusted
+        self._speed: float | None = None
+        self._outlook_is_guess = False
+        self._publish_at = 0.0
+        if background:
+            machine.lower_priority()
+
+    def waiting(self) -> list[Job]:
+        """The jobs that this runner could take now."""
+        free = (job for job in self._queue.jobs() if job.status is Status.QUEUED and not job.runner)
+        return list(filter(self._wanted, free))
+
+    def run(self, stop: threading.Event | None = None, until: datetime | None = None) -> None:
+        """Return when no job is left, `stop` is set or `until` has come.
+
+        However it ends, the running jobs keep their work and are queued again.
+        """
+        if not self.waiting():
+            return
+
+        def must_stop() -> bool:
+            # The clock on the wall, since a timer would not count a suspended machine's hours.
+            return bool(stop and stop.is_set()) or bool(until and datetime.now() >= until)
+
+        with machine.staying_awake(), presence.present() as name, self._pool:
+            try:
+                if self._check:
+                    self._check_all(must_stop)
+                while not must_stop() and self._step(name):
+                    self._attempts[0].over.wait(_POLL_SECONDS)
+            finally:
+                self._wind_down()
+
+    def _check_all(self, must_stop: Callable[[], bool]) -> None:
+        from audiobook.jobs.checking import check_jobs, check_space, needs_checking
+
+        unchecked = list(filter(needs_checking, self.waiting()))
+        check_jobs(self._queue, unchecked, self._listener, must_stop)
+        if (jobs := self.waiting()) and not must_stop():
+            check_space(jobs, self._listener)
+            self._give_outlook()
+
+    def _step(self, name: str) -> bool:
+        """Whether any work is under way."""
+        for attempt in [attempt for attempt in self._attempts if attempt.over.is_set()]:
+            self._conclude(attempt)
+        running = {job.id: job for job in self._queue.jobs() if job.status is Status.RUNNING}
+        for attempt in self._attempts:
+            if attempt.job.id not in running:  # it was paused, cancelled or removed
+                attempt.cancel.set()
+        if time.monotonic() >= self._publish_at:
+            self._publish()
+        if self._has_room() and (job := self._queue.database.atomically(lambda: self._claim(name))):
+            self._start(job)
+        return bool(self._attempts)
+
+    def _has_room(self) -> bool:
+        if not self._attempts:
+            return True
+        if len(self._attempts) >= _MOST_AT_ONCE or not self.waiting():
+            return False
+        current = self._attempts[0]
+        if not (current.progress and current.progress.fraction):
+            return False
+        now = current.advanced(self._queue.job(current.job.id) or current.job)
+        return forecast([now]).seconds_left <= _HANDOVER_SECONDS
+
+    def _claim(self, name: str) -> Job | None:
+        job = next(iter(self.waiting()), None)
+        if not job or (self._attempts and job.settings.device not in self._synthesizers):
+            return None
+        taken = replace(job, status=Status.RUNNING, runner=name)
+        return self._queue.update([job.id], lambda _: taken)[0]
+
+    def _start(self, job: Job) -> None:
+        if (device := job.settings.device) not in self._synthesizers:
+            self._pool.close()
+            self._synthesizers = {device: self._pool.enter_context(self._open(device))}
+            self._speed = None
+        self._listener(JobStarted(job))
+        attempt = Attempt(job, self._listener)
+        attempt.start(self._synthesizers[device], self._check_latecomer)
+        self._attempts.append(attempt)
+
+    def _check_latecomer(self, job: Job) -> None:
+        """It may have been added, or its book edited, since the run began."""
+        if self._check:
+            from audiobook.jobs.checking import has_true_summary, summarise
+
+            if not has_true_summary(job):
+                if refusal := shared_outputs(self._queue.jobs()).get(job.id):
+                    raise refusal
+                summarise(self._queue, job, self._listener)
+
+    def _publish(self) -> None:
+        self._publish_at = time.monotonic() + _PUBLISH_SECONDS
+        for attempt in self._attempts:
+            self._queue.update([attempt.job.id], attempt.advanced)
+        if speeds := [a.progress.speed for a in self._attempts if a.progress and a.progress.speed]:
+            self._speed = sum(speeds)
+            if self._outlook_is_guess:
+                self._outlook_is_guess = False
+                self._listener(Outlook(self._forecast()))
+
+    def _give_outlook(self) -> None:
+        night = self._forecast()
+        self._outlook_is_guess = not night.measured
+        self._listener(Outlook(night))
+
+    def _forecast(self) -> Forecast:
+        return forecast(list(filter(self._wanted, self._queue.jobs())))
+
+    def _conclude(self, attempt: Attempt) -> None:
+        self._attempts.remove(attempt)
+        job, result, error = attempt.job, attempt.result, attempt.error
+        stored = self._queue.update([job.id], attempt.concluded)  # none if it was removed
+        self._listener(JobEnded(stored[0] if stored else attempt.concluded(job), result, error))
+        if error and not isinstance(error, _FAULTS_OF_A_JOB):
+            self._synthesizers = {}
+        if result and result.synthesized_chunks and self._speed:
+            try:
+                remember_speed(job.settings.device, self._speed)
+            except OutputError as failure:
+                log.info("%s", failure)
+
+    def _wind_down(self) -> None:
+        for attempt in self._attempts:
+            attempt.cancel.set()
+        while self._attempts:
+            if self._attempts[0].over.wait(_POLL_SECONDS):
+                self._conclude(self._attempts[0])
+        self._synthesizers = {}
