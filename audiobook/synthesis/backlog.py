@@ -28,19 +28,36 @@ class Backlog:
 
     def __init__(self) -> None:
         self.changed = threading.Condition()
+        self.end: BaseException | None = None  # why no more work can be done
         self._jobs: deque[Job] = deque()
 
-    def add(self, job: Job) -> None:
+    def submit(self, utterance: Utterance) -> Future[Clip]:
+        job = Job(utterance)
         with self.changed:
             self._jobs.append(job)
-            self.changed.notify_all()
+            self._announce()
+        return job.future
 
     def retry(self, jobs: Iterable[Job]) -> None:
         with self.changed:
             self._jobs.extendleft(reversed(list(jobs)))
-            self.changed.notify_all()
+            self._announce()
 
-    def take(self, frames: int, wanted: Callable[[Job], bool], only_full: bool) -> list[Job]:
+    def close(self, reason: BaseException) -> None:
+        """Fail every job that waits, and any that comes later, with the first reason given."""
+        with self.changed:
+            self.end = self.end or reason
+            self._announce()
+
+    def _announce(self) -> None:
+        while self.end and self._jobs:
+            if _claim(job := self._jobs.popleft()):
+                job.future.set_exception(self.end)
+        self.changed.notify_all()
+
+    def take(
+        self, frames: int, wanted: Callable[[Job], bool] | None = None, only_full: bool = False
+    ) -> list[Job]:
         """A batch of about `frames`, halved for each time that its first job has failed."""
         with self.changed:
             batch: list[Job] = []
@@ -57,12 +74,6 @@ class Backlog:
                 self._jobs.remove(job)
             live = [job for job in batch if _claim(job)]
             return live if live or not batch else self.take(frames, wanted, only_full)
-
-    def fail_all(self, error: BaseException) -> None:
-        with self.changed:
-            jobs, self._jobs = self._jobs, deque()
-        for job in filter(_claim, jobs):
-            job.future.set_exception(error)
 
 
 def _claim(job: Job) -> bool:

@@ -52,7 +52,6 @@ class Pool:
         self._started = False
         self._stations: list[Station] = []
         self._used: set[str] = set()
-        self._end: BaseException | None = None  # why no more work can be done
 
     def __enter__(self) -> Self:
         return self
@@ -72,11 +71,11 @@ class Pool:
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
         self.start()
-        job = Job(utterance)
-        self._backlog.add(job)
-        if self._end:
-            self._backlog.fail_all(self._end)
-        return job.future
+        return self._backlog.submit(utterance)
+
+    @property
+    def has_stopped(self) -> bool:
+        return self._backlog.end is not None
 
     @property
     def appetite(self) -> int:
@@ -103,16 +102,14 @@ class Pool:
 
     def _stop(self, reason: BaseException) -> None:
         with self._changed:
-            self._end = self._end or reason
             for station in self._stations:
                 station.close()
-            self._changed.notify_all()
-        self._backlog.fail_all(self._end)
+            self._backlog.close(reason)
 
     def _open_stations(self) -> None:
         stations = [Station(setup, self._listener) for setup in self._choose()]
         with self._changed:
-            self._stations = [] if self._end else stations
+            self._stations = [] if self.has_stopped else stations
             for station in self._stations:
                 for _ in range(station.setup.lanes):
                     self._in_background(partial(self._run_lane, station))
@@ -184,8 +181,6 @@ class Pool:
             if len(job.failed_on) >= _FAILURES_TO_GIVE_UP:
                 job.future.set_exception(_failure(station, reason))
         self._backlog.retry(job for job in jobs if not job.future.done())
-        if self._end:
-            self._backlog.fail_all(self._end)
 
     def _blame(self, station: Station, reason: str) -> None:
         with self._changed:

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from audiobook.epub import read_book
 from audiobook.kokoro.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
 from audiobook.settings import Device
-from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.backlog import Backlog
 from audiobook.synthesis.devices import Processor
 from audiobook.synthesis.trials import Verdict, setup_for
 from audiobook.text.script import ScriptWriter
@@ -33,8 +33,8 @@ def test_strips_are_nine_tenths_full_on_a_real_novel(chapters, shared):
         setup = setup_for(Processor(Device.CUDA, "any"), Verdict(55, True, longest))
         backlog, room = Backlog(), 0
         for each in said:
-            backlog.add(Job(each))
-        while batch := backlog.take(setup.batch_frames, lambda job: True, only_full=False):
+            backlog.submit(each)
+        while batch := backlog.take(setup.batch_frames):
             counts = [min(frames[job.utterance], longest - GAP_FRAMES) for job in batch]
             strips = plan_strips(counts, [rung for rung in LADDER if rung <= longest])
             room += sum(strip.frame_count for strip in strips)

@@ -142,13 +142,12 @@ def test_workers_end_with_a_parent_that_is_killed():
 
 
 def test_a_failed_batch_is_retried_first_and_at_half_the_size():
-    backlog, jobs = Backlog(), [Job(utterance("a" * 98)) for _ in range(20)]
-    frames = int(8 * jobs[0].expected_frames)
-    for job in jobs:
-        backlog.add(job)
-    failed = backlog.take(frames, lambda job: True, only_full=True)
+    backlog, batch = Backlog(), [utterance("a" * 98) for _ in range(20)]
+    futures = [backlog.submit(each) for each in batch]
+    frames = int(8 * Job(batch[0]).expected_frames)
+    failed = backlog.take(frames)
     for job in failed:
         job.failed_on.append(UNSTARTABLE.processor)
     backlog.retry(failed)
-    assert failed == jobs[:8]
-    assert backlog.take(frames, lambda job: True, only_full=True) == jobs[:4]
+    assert [job.future for job in failed] == futures[:8]
+    assert backlog.take(frames) == failed[:4]
