@@ -1,0 +1,1 @@
+"""One book's page: what will be read, and how."""

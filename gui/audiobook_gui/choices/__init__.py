@@ -1,0 +1,1 @@
+"""The forms that edit a `Settings`, for one book or as the usual choices."""

@@ -1,0 +1,1 @@
+"""The page of books, and its link to the queue."""
