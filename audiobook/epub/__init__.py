@@ -5,8 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from audiobook.book import Book, Chapter, Notes
+from audiobook.epub.archive import open_book
 from audiobook.epub.chapters import divide
 from audiobook.epub.gutenberg import leave_out_gutenberg
+from audiobook.epub.hints import pronunciations_in
 from audiobook.epub.language import detect_language, home_languages, standard_tag
 from audiobook.epub.listings import leave_out_listings
 from audiobook.epub.matter import doubt_markup, leave_out_matter
@@ -14,19 +16,13 @@ from audiobook.epub.narration import Narration
 from audiobook.epub.notes import find_notes
 from audiobook.epub.outline import Mark, complete_outline, marks_from_contents
 from audiobook.epub.passages import Manuscript, narrated_words
-from audiobook.epub.plain import read_markdown, read_plain_text
+from audiobook.epub.plain import PLAIN_SUFFIXES, is_plain, read_plain
 from audiobook.epub.publication import read_epub
 from audiobook.errors import BookError
 
 __all__ = ["BOOK_SUFFIXES", "read_book"]
 
-_READERS = {
-    ".epub": read_epub,
-    ".txt": read_plain_text,
-    ".md": read_markdown,
-    ".markdown": read_markdown,
-}
-BOOK_SUFFIXES = tuple(_READERS)
+BOOK_SUFFIXES = (".epub", *PLAIN_SUFFIXES)
 
 
 def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int] = ()) -> Book:
@@ -34,7 +30,8 @@ def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int]
 
     Raises BookError for a file that cannot be narrated, and UsageError for an unknown number.
     """
-    manuscript = _open(path)
+    with open_book(path) as file:
+        manuscript = read_plain(path, file) if is_plain(path) else read_epub(path, file)
     passages = manuscript.passages
     outline = _sort_out(manuscript)
     language = standard_tag(manuscript.metadata.language) or detect_language(passages)
@@ -46,19 +43,8 @@ def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int]
         Chapter(number, section.title, narration.blocks(section.passages, languages))
         for number, section in enumerate(divide(passages, outline, metadata), 1)
     )
-    return Book(metadata, chapters, narration.skipped())
-
-
-def _open(path: Path) -> Manuscript:
-    if path.is_dir():
-        raise BookError(f"{path} is a folder. Give a book's file; zip an unpacked EPUB first.")
-    try:
-        with path.open("rb") as file:
-            return _READERS.get(path.suffix.lower(), read_epub)(path, file)
-    except FileNotFoundError as error:
-        raise BookError(f"{path} does not exist. Check the name.") from error
-    except OSError as error:
-        raise BookError(f"{path} cannot be opened: {error.strerror}. Check the file.") from error
+    pronunciations = pronunciations_in(languages, manuscript.lexicons)
+    return Book(metadata, chapters, narration.skipped(), pronunciations)
 
 
 def _sort_out(manuscript: Manuscript) -> list[Mark]:

@@ -4,7 +4,7 @@ import posixpath
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import unquote
@@ -24,6 +24,17 @@ _OTHER_FORMATS = (
     (60, b"BOOKMOBI", "a Kindle book"),
     (0, b"\xeaDRMION", "a Kindle book"),
 )
+
+
+def open_book(path: Path) -> BinaryIO:
+    if path.is_dir():
+        raise BookError(f"{path} is a folder. Give a book's file; zip an unpacked EPUB first.")
+    try:
+        return path.open("rb")
+    except FileNotFoundError as error:
+        raise BookError(f"{path} does not exist. Check the name.") from error
+    except OSError as error:
+        raise BookError(f"{path} cannot be opened: {error.strerror}. Check the file.") from error
 
 
 def resolve(base: str, href: str) -> str | None:
@@ -81,12 +92,20 @@ class Archive:
         name, mark, fragment = address.partition("#")
         return self.find(address) or f"{self.find(name) or name}{mark}{fragment}"
 
+    def spelling(self, name: str) -> str:
+        """A member's name with its accents composed or not, as the book's links expect them."""
+        return _true_name(self._members[name]).replace("\\", "/").lstrip("/")
+
     def size(self, name: str) -> int:
         return self._members[name].file_size
 
     def read(self, name: str) -> bytes:
+        check_document_size(f"{name} in {self.path}", self.size(name))
+        return b"".join(self.stream(name))
+
+    def stream(self, name: str) -> Iterator[bytes]:
+        """A member's bytes, a little at a time."""
         member = self._members[name]
-        check_document_size(f"{name} in {self.path}", member.file_size)
         if member.flag_bits & _PASSWORD_FLAG:
             raise BookError(f"{self.path} is locked with a password. Use a copy without one.")
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -94,7 +113,8 @@ class Archive:
         try:
             with self._zip.open(member) as stream:
                 # Asking for a size keeps a member that understates its own from filling memory.
-                return stream.read(member.file_size + 1)
+                while part := stream.read(MEBIBYTE):
+                    yield part
         except _ZIP_FAULTS as error:
             raise self.damaged(f"{name} cannot be unpacked") from error
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from audiobook.book import BlockKind
 from audiobook.epub.numbering import CJK_NUMBER, Rank, is_only_a_number, rank_of
-from audiobook.epub.passages import LINE_BREAK, Manuscript, Passage, Reason, Run
+from audiobook.epub.passages import LINE_BREAK, Hint, Manuscript, Passage, Reason, Run
 
 _BOLD_PROMINENCE = 0.05
 _LONGEST_HEADING_WORDS = 80
@@ -38,6 +38,8 @@ class Context(NamedTuple):
     language: str | None = None
     link: str | None = None
     raised: bool = False
+    alphabet: str = "ipa"  # in which hints are written
+    hint: Hint | None = None
     cut: Reason | None = None  # leaves runs out
     left_out: Reason | None = None  # leaves whole passages out
     note: list[Passage] | None = None
@@ -158,7 +160,7 @@ class Draft:
 
     def _add_run(self, run: Run, context: Context) -> None:
         run.language, run.link, run.raised = context.language, context.link, context.raised
-        run.left_out = context.cut or run.left_out
+        run.hint, run.left_out = context.hint, context.cut or run.left_out
         if _VISIBLE.search(run.text):
             self._note_visible(run, context)
         elif self._opening is None or not run.text:
@@ -206,6 +208,7 @@ def _can_join(run: Run, following: Run) -> bool:
         len(run.text) < _LONGEST_RUN
         and run.language == following.language
         and run.link == following.link
+        and run.hint is following.hint
         and run.left_out == following.left_out
         and (run.raised == following.raised or run.link is not None)
     )

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection
 from lxml import etree
 
 from audiobook.epub.draft import Context, Draft
+from audiobook.epub.hints import hint_of
 from audiobook.epub.language import standard_tag
 from audiobook.epub.markup import Element, attributes_of, tag_of, text_of
 from audiobook.epub.passages import SCATTERED, Manuscript, Reason
@@ -78,11 +79,14 @@ class Extractor:
         if note is None and traits.is_block and (traits.is_note or is_listed_note):
             left_out, note = Reason.NOTES, []
         href = attributes.get("href") if traits.tag == "a" else None
+        alphabet = attributes.get("alphabet", outer.alphabet)
         return Context(
             has_text=outer.has_text and traits.has_text,
             language=standard_tag(attributes["lang"]) if "lang" in attributes else outer.language,
             link=self._locate(self._document, href) if href else outer.link,
             raised=outer.raised or traits.is_raised,
+            alphabet=alphabet,
+            hint=outer.hint or hint_of(element, attributes.get("ph"), alphabet),
             cut=cut,
             left_out=left_out,
             note=note,

@@ -83,6 +83,11 @@ def text_of(element: Element) -> str:
     return " ".join("".join(element.itertext()).split())
 
 
+def text_in_order(root: Element) -> str:
+    """The text nodes joined, which is what the offsets of runs and origins count in."""
+    return "".join(root.itertext())
+
+
 def is_binary(data: bytes) -> bool:
     """Whether bytes that should be text are compressed, encrypted or a picture instead."""
     start = data[:2000]

@@ -130,26 +130,32 @@ def _pieces(passages: list[Passage]) -> list[_Piece]:
 def _block(passage: Passage, restored: set[Reason], home_languages: set[str]) -> Block:
     text = passage.printed(restored) if restored else passage.text
     runs = [run for run in passage.runs if not run.left_out or run.left_out in restored]
-    spans: list[Span] = []
-    origins = []
-    for run, start, end in _locate(runs, text):
-        if run.offset is not None:
-            origins.append(Origin(start, passage.document, run.offset))
-        if run.language and primary(run.language) not in home_languages:
-            if (
-                spans
-                and spans[-1].language == run.language
-                and not text[spans[-1].end : start].strip()
-            ):
-                start = spans.pop().start
-            spans.append(Span(start, end, run.language))
+    located = list(_locate(runs, text))
+    origins = [
+        Origin(start, passage.document, run.offset)
+        for run, start, _ in located
+        if run.offset is not None
+    ]
     kind = BlockKind.NOTE if passage.note else passage.kind
     return Block(
         kind,
         text if kind is BlockKind.VERSE else text.replace("\n", " "),
-        tuple(spans),
+        tuple(_spans(located, home_languages)),
         tuple(origins),
     )
+
+
+def _spans(located: list[tuple[Run, int, int]], home_languages: set[str]) -> Iterator[Span]:
+    """One for each pronunciation hint, and for each stretch between them in a foreign language."""
+
+    def foreign(run: Run) -> str | None:
+        return run.language if primary(run.language or "") not in home_languages else None
+
+    for marking, group in groupby(located, key=lambda place: place[0].hint or foreign(place[0])):
+        if marking:
+            places = list(group)
+            run, start, _ = places[0]
+            yield Span(start, places[-1][2], foreign(run), run.hint.ipa if run.hint else None)
 
 
 def _locate(runs: list[Run], text: str) -> Iterator[tuple[Run, int, int]]:

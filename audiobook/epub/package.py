@@ -39,6 +39,7 @@ class Field:
 
 @dataclass(frozen=True)
 class Package:
+    name: str  # in the archive
     fields: list[Field]
     items: dict[str, Item]  # by id
     spine: list[Item]
@@ -67,7 +68,8 @@ def read_package(archive: Archive) -> Package:
     }
     # A book with no linear item at all is mislabelled, not empty.
     non_linear = set(spine) - linear if linear else set()
-    return Package(_fields(book.metadata), reader.items, [*spine.values()], non_linear, guide)
+    fields = _fields(book.metadata)
+    return Package(reader.opf_file, fields, reader.items, [*spine.values()], non_linear, guide)
 
 
 def read_xml(archive: Archive, name: str) -> Element:

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from audiobook.book import CJK, BlockKind, Metadata, count_words
+from audiobook.book import CJK, BlockKind, Metadata, Pronunciation, count_words
 
 LINE_BREAK = "\u2028"  # in a run's text; a plain newline there is only white space
 
@@ -44,6 +44,13 @@ SCATTERED = frozenset(
 )
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Hint:
+    """One element's pronunciation. Its runs share it, and are said once for all of them."""
+
+    ipa: str
+
+
 @dataclass(slots=True)
 class Run:
     """A stretch of a document's text that its markup treats alike."""
@@ -53,6 +60,7 @@ class Run:
     language: str | None = None
     link: str | None = None  # an address inside the book
     raised: bool = False
+    hint: Hint | None = None
     left_out: Reason | None = None
 
 
@@ -108,6 +116,12 @@ class Entry:
         return (self.address or "").partition("#")[0]
 
 
+@dataclass(frozen=True)
+class Lexicon:
+    language: str | None
+    entries: list[Pronunciation]
+
+
 @dataclass
 class Manuscript:
     """What a file holds, whatever its format."""
@@ -118,6 +132,7 @@ class Manuscript:
     contents: list[Entry] = field(default_factory=list)
     landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
     picture_pages: int = 0  # documents with pictures and no text
+    lexicons: list[Lexicon] = field(default_factory=list)
 
 
 def narrated(passages: Iterable[Passage]) -> list[Passage]:

@@ -9,12 +9,14 @@ from typing import BinaryIO
 from audiobook.book import Metadata
 from audiobook.epub.archive import check_document_size, resolve
 from audiobook.epub.extraction import Extractor
-from audiobook.epub.markup import MarkupError, decode, is_binary, parse_html
+from audiobook.epub.markup import Element, MarkupError, decode, is_binary, parse_html
 from audiobook.epub.numbering import rank_of
 from audiobook.epub.passages import Manuscript, narrated
 from audiobook.epub.styles import StyleSheet
 from audiobook.epub.wording import reads_as_prose
 from audiobook.errors import BookError
+
+PLAIN_SUFFIXES = (".txt", ".md", ".markdown")
 
 _DOCUMENT = "text"
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
@@ -31,15 +33,42 @@ _UNKNOWN_TAG = re.compile(
 )
 
 
-def read_plain_text(path: Path, file: BinaryIO) -> Manuscript:
+def is_plain(path: Path) -> bool:
+    return path.suffix.lower() in PLAIN_SUFFIXES
+
+
+def read_plain(path: Path, file: BinaryIO) -> Manuscript:
+    root, header = read_as_page(path, file)
+    manuscript = Manuscript(_metadata(path, header))
+    Extractor(manuscript, _DOCUMENT, StyleSheet(), resolve).extract(root)
+    text_passages = narrated(manuscript.passages)
+    titles = [passage for passage in text_passages if passage.level == 1]
+    opens_with_its_title = titles and titles == text_passages[:1] and not rank_of(titles[0].text)
+    if _is_markdown(path) and opens_with_its_title and manuscript.metadata.title == path.stem:
+        manuscript.metadata = replace(manuscript.metadata, title=titles[0].text)
+    return manuscript
+
+
+def read_as_page(path: Path, file: BinaryIO) -> tuple[Element, str]:
+    """The file as HTML, and the header in which it may name the book."""
     text = _read(path, file)
-    return _manuscript(path, _text_to_html(text), header=text[:3000])
+    page, header = (
+        _render_markdown(text) if _is_markdown(path) else (_text_to_html(text), text[:3000])
+    )
+    try:
+        return parse_html(f"<body>{page}"), header
+    except MarkupError as error:
+        raise BookError(f"{path} cannot be read: {error}. Mend the HTML in it.") from error
 
 
-def read_markdown(path: Path, file: BinaryIO) -> Manuscript:
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.lower() != ".txt"
+
+
+def _render_markdown(text: str) -> tuple[str, str]:
+    """The HTML, and the front matter."""
     from markdown_it import MarkdownIt  # only Markdown books pay for the import
 
-    text = _read(path, file)
     header = ""
     if front_matter := _FRONT_MATTER.match(text):
         header, text = front_matter[1], text[front_matter.end() :]
@@ -47,13 +76,7 @@ def read_markdown(path: Path, file: BinaryIO) -> Manuscript:
     text = _NOTE_DEFINITION.sub("\n\\\\", text)
     page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
     hidden = f"<pre hidden>{html.escape(header)}</pre>"
-    manuscript = _manuscript(path, hidden + _UNKNOWN_TAG.sub("&lt;", page), header)
-    text_passages = narrated(manuscript.passages)
-    titles = [passage for passage in text_passages if passage.level == 1]
-    opens_with_its_title = titles and titles == text_passages[:1] and not rank_of(titles[0].text)
-    if opens_with_its_title and manuscript.metadata.title == path.stem:
-        manuscript.metadata = replace(manuscript.metadata, title=titles[0].text)
-    return manuscript
+    return hidden + _UNKNOWN_TAG.sub("&lt;", page), header
 
 
 def _read(path: Path, file: BinaryIO) -> str:
@@ -64,21 +87,14 @@ def _read(path: Path, file: BinaryIO) -> str:
     return "\n".join(re.sub("[\0\ufeff]", "", decode(data)).splitlines()) + "\n"
 
 
-def _manuscript(path: Path, page: str, header: str) -> Manuscript:
+def _metadata(path: Path, header: str) -> Metadata:
     """`header` may name the book in lines such as "Title: ...", as Gutenberg's and YAML do."""
     fields = {name.lower(): value.strip("\"'[] \t") for name, value in _FIELD.findall(header)[::-1]}
-    metadata = Metadata(
+    return Metadata(
         title=fields.get("title") or path.stem,
         authors=(fields["author"],) if fields.get("author") else (),
         language=fields.get("lang") or fields.get("language", ""),
     )
-    manuscript = Manuscript(metadata)
-    try:
-        root = parse_html(f"<body>{page}")
-    except MarkupError as error:
-        raise BookError(f"{path} cannot be read: {error}. Mend the HTML in it.") from error
-    Extractor(manuscript, _DOCUMENT, StyleSheet(), resolve).extract(root)
-    return manuscript
 
 
 def _text_to_html(text: str) -> str:

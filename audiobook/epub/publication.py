@@ -9,25 +9,27 @@ from audiobook.book import BlockKind
 from audiobook.epub.archive import Archive
 from audiobook.epub.contents import navigation_names, read_contents
 from audiobook.epub.extraction import Extractor
+from audiobook.epub.hints import lexicon_names, read_lexicons
 from audiobook.epub.markup import Element, MarkupError, decode, parse_page, tag_of
 from audiobook.epub.metadata import read_metadata
 from audiobook.epub.package import Item, Package, read_package
 from audiobook.epub.passages import Entry, Manuscript, Passage, Reason, Run, leave_out
-from audiobook.epub.styles import StyleSheet
+from audiobook.epub.styles import MAX_STYLE_BYTES, StyleSheet
 from audiobook.epub.wording import TITLE_PAGE, meanings_of
 from audiobook.errors import BookError
-
-_MAX_STYLE_BYTES = 2**20  # a larger sheet is embedded fonts or pictures
 
 
 def read_epub(path: Path, file: BinaryIO) -> Manuscript:
     archive = Archive(path, file)
     package = read_package(archive)
     navigation = navigation_names(archive, package)
-    archive.check_text_size([*(item.name for item in package.spine if item.is_markup), *navigation])
+    lexicons = lexicon_names(archive, package)
+    pages = [item.name for item in package.spine if item.is_markup]
+    archive.check_text_size([*pages, *navigation, *lexicons])
     try:
         manuscript = Manuscript(read_metadata(archive, package), landmarks=package.guide)
         manuscript.contents = _best_contents(archive, package, navigation)
+        manuscript.lexicons = list(read_lexicons(archive, lexicons))
         _read_spine(archive, package, manuscript)
     except MarkupError as error:
         raise BookError(
@@ -86,7 +88,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
 
     @cache
     def read(name: str | None) -> str:
-        is_usable = name and archive.find(name) and archive.size(name) <= _MAX_STYLE_BYTES
+        is_usable = name and archive.find(name) and archive.size(name) <= MAX_STYLE_BYTES
         return decode(archive.read(name)) if name and is_usable else ""
 
     parse = cache(StyleSheet)
@@ -95,7 +97,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
         sources = []
         for element in root.iter("{*}link", "{*}style"):
             if tag_of(element) == "style":
-                sources.append((element.text or "")[:_MAX_STYLE_BYTES])
+                sources.append((element.text or "")[:MAX_STYLE_BYTES])
             elif element.get("rel", "").lower() == "stylesheet":
                 sources.append(read(archive.locate(document, element.get("href", ""))))
         return parse(tuple(sources))

@@ -8,6 +8,8 @@ import tinycss2
 
 Style = dict[str, str]
 
+MAX_STYLE_BYTES = 2**20  # a larger sheet is embedded fonts or pictures
+
 _PROPERTIES = {"display", "float", "font-size", "font-weight", "vertical-align", "white-space"}
 _SIMPLE_SELECTOR = re.compile(r"([a-z][a-z0-9]*)?(\.[\w-]+)?", re.IGNORECASE)
 _SCREEN_MEDIA = {"all", "screen", "amzn-kf8", "not amzn-mobi"}
@@ -23,13 +25,13 @@ class StyleSheet:
         self._rules: dict[str, Style] = {}
         self._shown_somewhere: set[str] = set()
         for source in sources:
-            pending = _rules_in(source)[::-1]
+            pending = rules_in(source)[::-1]
             while pending:
                 rule = pending.pop()
                 if rule.type == "qualified-rule":
                     self._add(tinycss2.serialize(rule.prelude), _declarations(rule.content))
                 elif rule.type == "at-rule" and _is_for_screens(rule):
-                    pending += _rules_in(rule.content or [])[::-1]
+                    pending += rules_in(rule.content or [])[::-1]
 
     def style(self, tag: str, classes: str, inline: str) -> Style:
         names = [f".{name}" for name in classes.split()]
@@ -58,7 +60,7 @@ def font_size(style: Style) -> float | None:
     return _NAMED_SIZES.get(size)
 
 
-def _rules_in(source: object) -> list[Any]:
+def rules_in(source: object) -> list[Any]:
     return list(tinycss2.parse_stylesheet(source, skip_comments=True, skip_whitespace=True))
 
 

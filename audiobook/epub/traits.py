@@ -12,7 +12,7 @@ def _names(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_BLOCK_TAGS = _names(
+BLOCK_TAGS = _names(
     "address article aside blockquote body caption center dd details div dl dt fieldset figcaption"
     " figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main nav ol option p pre"
     " section summary table td text th tr ul"
@@ -93,7 +93,7 @@ def _traits(
     semantics = set(re.sub(r"doc-|-", "", types.lower()).split())
     classes = set(re.sub(r"[-_]|\d+\b", "", class_names.lower()).split())
     style = sheet.style(tag, class_names, inline_style)
-    is_block = tag in _BLOCK_TAGS
+    is_block = tag in BLOCK_TAGS
     reasons = [
         _LEFT_OUT_BY_TAG.get(tag),
         *(reason for reason, names in _LEFT_OUT_BY_SEMANTICS.items() if names & semantics),

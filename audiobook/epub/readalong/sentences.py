@@ -1,6 +1,11 @@
 """The sentences that were spoken, and where each stands in the book's documents."""
 
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
+
+from audiobook.book import Block, Book
 
 
 class SpokenSentence(NamedTuple):
@@ -12,3 +17,94 @@ class SpokenSentence(NamedTuple):
     end: int
     start_seconds: float
     end_seconds: float
+
+
+class Cue(NamedTuple):
+    """A sentence as a stretch of a document's text nodes, and a clip of its chapter's audio."""
+
+    start: int
+    end: int
+    chapter_number: int
+    start_milliseconds: int
+    end_milliseconds: int
+
+
+class _Placed(NamedTuple):
+    block: Block
+    sentence: SpokenSentence
+
+
+class Script:
+    """The sentences of each document, in the order in which they are spoken."""
+
+    def __init__(
+        self, book: Book, sentences: Iterable[SpokenSentence], audio_seconds: Mapping[int, float]
+    ) -> None:
+        blocks = {chapter.number: chapter.blocks for chapter in book.chapters}
+        by_chapter: defaultdict[int, list[_Placed]] = defaultdict(list)
+        for sentence in sentences:
+            block = blocks[sentence.chapter_number][sentence.block_index]
+            if block.origins and block.text[sentence.start : sentence.end].strip():
+                by_chapter[sentence.chapter_number].append(_Placed(block, sentence))
+        self._by_document: defaultdict[str, list[_Placed]] = defaultdict(list)
+        for number, chapter in by_chapter.items():
+            # A player skips what lies between two clips, so each takes in the pause after it.
+            ends = [placed.sentence.start_seconds for placed in chapter[1:]]
+            ends.append(audio_seconds[number])
+            for (block, sentence), end in zip(chapter, ends, strict=True):
+                placed = _Placed(block, sentence._replace(end_seconds=end))
+                self._by_document[block.origins[0].document].append(placed)
+
+    @property
+    def documents(self) -> Collection[str]:
+        return self._by_document.keys()
+
+    def cues(self, document: str, text: str) -> Iterator[Cue]:
+        """`text` is the document's text nodes, joined. Raises StaleError if it has changed."""
+        tracer = None
+        for block, sentence in self._by_document[document]:
+            if tracer is None or tracer.block is not block:
+                tracer = _Tracer(block, text)
+            words = block.text[sentence.start : sentence.end]
+            first = sentence.start + len(words) - len(words.lstrip())
+            last = sentence.start + len(words.rstrip()) - 1
+            yield Cue(
+                tracer.offset_of(first),
+                tracer.offset_of(last) + 1,
+                sentence.chapter_number,
+                round(1000 * sentence.start_seconds),
+                round(1000 * sentence.end_seconds),
+            )
+
+
+class StaleError(ValueError):
+    """A document does not hold the text that was read from it."""
+
+
+class _Tracer:
+    """Finds a block's characters in its document. It goes on from the last one where it can."""
+
+    def __init__(self, block: Block, text: str) -> None:
+        self.block = block
+        self._text = text
+        self._starts = [origin.start for origin in block.origins]
+        self._position, self._offset = block.origins[0].start, block.origins[0].offset
+
+    def offset_of(self, position: int) -> int:
+        position = max(position, self._starts[0])  # a pictured capital has no origin
+        origin = self.block.origins[bisect_right(self._starts, position) - 1]
+        if not origin.start < self._position <= position:
+            self._position, self._offset = origin.start, origin.offset
+        offset = self._offset
+        remaining = visible_length(self.block.text[self._position : position + 1])
+        while remaining:
+            if not (passed := self._text[offset : offset + remaining]):
+                raise StaleError
+            offset += remaining
+            remaining -= visible_length(passed)
+        self._position, self._offset = position, offset - 1
+        return self._offset
+
+
+def visible_length(text: str) -> int:
+    return sum(map(len, text.split()))
