@@ -11,7 +11,7 @@ from functools import cached_property
 
 import regex
 
-from audiobook.text.rewriting import Spoken
+from audiobook.text.rewriting import Range, Spoken
 
 _USUAL_BEATS = 46  # about 250 tokens, past which sentences are parted
 _MOST_BEATS = 64  # about 350 tokens, past which the model hurries, so a sentence is cut
@@ -28,8 +28,6 @@ _CLAUSE_ENDS = (
     regex.compile(r" |\p{Hiragana}(?=[\p{Han}\p{Katakana}])"),
     regex.compile(r"."),
 )
-
-Range = tuple[int, int]
 
 
 class Breaths:

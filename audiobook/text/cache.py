@@ -4,31 +4,60 @@ import hashlib
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
 from audiobook.errors import OutputError
-from audiobook.paths import state_folder
+from audiobook.paths import state_folder, writing_in
+from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 
 # Names the file. Raise it with any change to what `passages` returns for some text.
-RULES_VERSION = 1
+RULES_VERSION = 2
 
 _WAIT_SECONDS = 60
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
-def cache_key(language: str, printed: str) -> bytes:
-    """Names everything besides the rules that decides how a paragraph is said."""
-    return hashlib.sha256(json.dumps([language, printed]).encode()).digest()[:16]
+def cache_key(paragraph: Paragraph) -> bytes:
+    return hashlib.sha256(json.dumps(paragraph).encode()).digest()[:16]
+
+
+def cache_bytes() -> int:
+    return sum(map(_size, _files()))
+
+
+def prune_cache(keep_bytes: int = 0) -> int:
+    """Drop the phonemes of other rules, then the oldest, down to about a size. Returns the gain."""
+    before = cache_bytes()
+    with closing(PhonemeCache()) as cache:
+        for path in _files():
+            if not path.name.startswith(cache.path.name):
+                with writing_in(path.parent):
+                    path.unlink(missing_ok=True)
+        if (size := cache_bytes()) > keep_bytes:
+            cache.keep_newest(keep_bytes / size)
+    return max(0, before - cache_bytes())
+
+
+def _files() -> list[Path]:
+    return list(state_folder().glob("phonemes-*.sqlite*"))
+
+
+def _size(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:  # a journal goes when its last user closes
+        return 0
 
 
 class PhonemeCache:
     """Each entry is a transaction, so processes can share the file and be killed at any time."""
 
     def __init__(self) -> None:
-        self._path = state_folder() / f"phonemes-{RULES_VERSION}.sqlite"
+        self.path = state_folder() / f"phonemes-{RULES_VERSION}.sqlite"
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: bytes) -> list[Passage] | None:
@@ -38,6 +67,17 @@ class PhonemeCache:
     def put(self, key: bytes, passages: list[Passage]) -> None:
         stored = json.dumps(passages, ensure_ascii=False, separators=(",", ":"))
         self._execute("INSERT OR REPLACE INTO paragraphs VALUES (?, ?)", key, stored)
+
+    def keep_newest(self, share: float) -> None:
+        self._execute(
+            """DELETE FROM paragraphs WHERE rowid NOT IN (
+                SELECT rowid FROM paragraphs ORDER BY rowid DESC
+                LIMIT (SELECT CAST(count(*) * ? AS INTEGER) FROM paragraphs)
+            )""",
+            share,
+        )
+        self._execute("VACUUM")
+        self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def check(self) -> None:
         self._execute("SELECT 1 FROM paragraphs LIMIT 1")
@@ -58,7 +98,7 @@ class PhonemeCache:
                 return self._first_row(statement, values)
         except (sqlite3.Error, OSError) as error:
             raise OutputError(
-                f"Cannot keep phonemes in {self._path}: {error}. "
+                f"Cannot keep phonemes in {self.path}: {error}. "
                 "Free some space there, or set AUDIOBOOK_HOME to a folder that can be written."
             ) from error
 
@@ -67,10 +107,10 @@ class PhonemeCache:
             return rows.fetchone()
 
     def _open(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock():  # SQLite does not wait its turn to change the journal mode
             self._connection = sqlite3.connect(
-                self._path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
+                self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._connection.executescript("""
                 PRAGMA journal_mode = WAL;
@@ -83,7 +123,7 @@ class PhonemeCache:
         self.close()
         with self._lock():
             for suffix in ("-wal", "-shm", ""):
-                self._path.with_name(self._path.name + suffix).unlink(missing_ok=True)
+                self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
 
     def _lock(self) -> FileLock:
-        return FileLock(self._path.with_suffix(".lock"))
+        return FileLock(self.path.with_suffix(".lock"))

@@ -57,6 +57,9 @@ class Chinese:
     def sounds(self, text: str) -> Iterator[Sound]:
         return phrase_by_phrase(text, self._words)
 
+    def is_sure_of(self, word: str) -> bool:
+        return bool(regex.fullmatch(r"\p{Han}+", word))
+
     def _words(self, phrase: str) -> Iterator[Sound]:
         for run in regex.finditer(r"(?P<han>\p{Han}+)|[^\W\p{Han}][^\s\p{Han}]*", phrase):
             if not run["han"]:

@@ -42,6 +42,7 @@ class Chunk:
     pause: Pause  # after it
     block_index: int  # in its chapter
     packed_links: str = field(default=pack_links((), ()), repr=False)
+    is_dialogue: bool = False  # quoted speech, where the writer was asked to set it apart
 
     @property
     def words(self) -> list[Link]:

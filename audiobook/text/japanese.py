@@ -62,6 +62,9 @@ class Japanese(Cutlet):  # type: ignore[misc]
     def sounds(self, text: str) -> Iterator[Sound]:
         return phrase_by_phrase(text, self._words)
 
+    def is_sure_of(self, word: str) -> bool:
+        return False  # only MeCab can tell
+
     def _words(self, phrase: str) -> Iterator[Sound]:
         for run in regex.finditer(rf"(?P<native>[{_JAPANESE}]+)|\w[^\s{_JAPANESE}]*", phrase):
             if not run["native"]:

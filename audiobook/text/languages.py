@@ -1,15 +1,20 @@
 """Kokoro's languages: the tags that mean each, what it needs installed, and its phonemiser."""
 
-import re
+import threading
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 
+import regex
+
 from audiobook.errors import LanguageError
 from audiobook.events import Listener
 from audiobook.text.phonemiser import Phonemiser
 from audiobook.text.tagger import tagger_folder
+
+# A process has one phonemiser a language, and espeak and MeCab serve one thread at a time.
+PHONEMISING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -17,7 +22,12 @@ class _Language:
     name: str
     tags: str  # the ISO 639 codes, and the names and slips that books have in their place
     module: str  # has `load(language) -> Phonemiser`, and is slow to import
+    letters: str = r"\p{Latin}"
     extra_modules: str = ""  # what the extra that is named after the language installs
+
+    @property
+    def is_installed(self) -> bool:
+        return all(map(find_spec, self.extra_modules.split()))
 
 
 _LANGUAGES = {
@@ -26,12 +36,20 @@ _LANGUAGES = {
     "fr": _Language("French", "fr fra fre français francais", "phonetic"),
     "it": _Language("Italian", "it ita italiano", "phonetic"),
     "pt": _Language("Portuguese", "pt por português portugues", "phonetic"),
-    "hi": _Language("Hindi", "hi hin हिन्दी हिंदी", "phonetic"),
+    "hi": _Language("Hindi", "hi hin हिन्दी हिंदी", "phonetic", r"\p{Devanagari}"),
     "zh": _Language(
-        "Chinese", "zh zho chi cmn cn 中文", "chinese", "cn2an jieba ordered_set pypinyin"
+        "Chinese",
+        "zh zho chi cmn cn 中文",
+        "chinese",
+        r"\p{Han}",
+        "cn2an jieba ordered_set pypinyin",
     ),
     "ja": _Language(
-        "Japanese", "ja jpn jp 日本語", "japanese", "fugashi jaconv mojimoji unidic_lite"
+        "Japanese",
+        "ja jpn jp 日本語",
+        "japanese",
+        r"[\p{Han}\p{Hiragana}\p{Katakana}]",
+        "fugashi jaconv mojimoji unidic_lite",
     ),
 }
 _BY_VOICE = _LANGUAGES | {"en-gb": _LANGUAGES["en-us"]}
@@ -44,9 +62,8 @@ _BY_TAG = {
 
 def spoken_language(tag: str) -> str:
     """The `Voice.language` for a tag such as "en-GB", "fre" or "pt_BR"."""
-    primary = re.split(r"[-_,;.(\s]", tag.strip().lower())[0]
-    if primary in _BY_TAG:
-        return _BY_TAG[primary]
+    if code := _code(tag):
+        return code
     known = ", ".join(f"{language.name} ({code[:2]})" for code, language in _LANGUAGES.items())
     raise LanguageError(
         f"No voice speaks the language {tag!r}. The voices speak {known}. "
@@ -54,10 +71,26 @@ def spoken_language(tag: str) -> str:
     )
 
 
+def passage_language(tag: str, text: str, narrated_in: str) -> str | None:
+    """The language for a passage with a tag of its own, if it is another one that can be said.
+
+    Word processors leave tags on text in the wrong script, and those are not believed.
+    """
+    code = _code(tag)
+    if not code or (language := _BY_VOICE[code]) is _BY_VOICE[narrated_in]:
+        return None
+    in_its_script = 2 * len(regex.findall(language.letters, text)) > sum(map(str.isalpha, text))
+    return code if in_its_script and language.is_installed else None
+
+
+def _code(tag: str) -> str | None:
+    return _BY_TAG.get(regex.split(r"[-_,;.(\s]", tag.strip().lower())[0])
+
+
 def prepare_language(code: str, listener: Listener) -> None:
     """Fetch what a `Voice.language` needs, or say how to install it."""
     language = _BY_VOICE[code]
-    if not all(map(find_spec, language.extra_modules.split())):
+    if not language.is_installed:
         raise LanguageError(
             f"{language.name} needs packages that are not installed. In the folder that you "
             f'installed this program from, run: pip install ".[{code}]"'

@@ -2,13 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from audiobook.kokoro.vocabulary import MAX_TOKENS
 from audiobook.text.breaths import Breaths
 from audiobook.text.chunks import Link, pack_links
-from audiobook.text.phonemiser import Phonemiser, Sound, in_vocabulary
+from audiobook.text.ipa import has_sound
+from audiobook.text.paragraph import Paragraph, Reading
+from audiobook.text.phonemiser import Sound, in_vocabulary
 from audiobook.text.rewriting import Spoken
 
 _MOST_PHONEMES = MAX_TOKENS - 1  # leaves room for the full stop that a heading gains
@@ -21,32 +23,40 @@ class Passage(NamedTuple):
     phonemes: str
     starts_sentence: bool
     packed_links: str
+    is_dialogue: bool = False
 
 
-def passages(printed: str, phonemiser: Phonemiser) -> list[Passage]:
+def passages(paragraph: Paragraph) -> list[Passage]:
     """Text with nothing to say, such as a row of stars, gives none."""
-    spoken = Spoken.of(printed).rewritten(phonemiser.rules)
+    reading = Reading(paragraph)
+    spoken = reading.spoken
     if not any(map(str.isalnum, spoken.text)):
         return []
     breaths = Breaths(spoken)
 
-    def fitted(start: int, end: int) -> Iterator[Passage]:
-        sounds = [sound.moved(start) for sound in phonemiser.sounds(spoken.text[start:end])]
-        phonemes, links = _joined(sounds, spoken)
+    def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[Passage]:
+        phonemes, links = _joined(reading.sounds(start, end), spoken)
         if len(phonemes) > _MOST_PHONEMES:
             cut = breaths.forced_cut(start, end)
-            yield from fitted(start, cut)
-            yield from fitted(cut, end)
+            cut = next((at for at in reading.around(cut) if start < at < end), cut)
+            yield from fitted(start, cut, is_dialogue)
+            yield from fitted(cut, end, is_dialogue)
         elif words := _words(links, phonemes):
             later_starts = [spoken.starts[at] for at in breaths.sentence_starts(start, end)]
             yield Passage(
-                start=spoken.starts[start] if start else 0,
+                start=spoken.starts[start],
                 phonemes=phonemes,
                 starts_sentence=bool(breaths.sentence_starts(start - 1, start + 1)) or not start,
                 packed_links=pack_links(words, _sentences(links, later_starts)),
+                is_dialogue=is_dialogue,
             )
 
-    return [passage for span in breaths.ranges(0, len(spoken.text)) for passage in fitted(*span)]
+    said: list[Passage] = []
+    for start, end, is_dialogue in reading.turns():
+        cuts = {max(start, reading.around(cut)[0]) for cut, _ in breaths.ranges(start, end)}
+        for span in pairwise(sorted({start, *cuts, end})):
+            said += fitted(*span, is_dialogue)
+    return [first._replace(start=0) for first in said[:1]] + said[1:]
 
 
 def _joined(sounds: list[Sound], spoken: Spoken) -> tuple[str, list[Link]]:
@@ -71,7 +81,7 @@ def _words(links: list[Link], phonemes: str) -> list[Link]:
     """Leave out the marks, and join the spoken words that stand for one printed word."""
     words: list[Link] = []
     for link in links:
-        if not any(map(str.isalpha, phonemes[link.phonemes_start : link.phonemes_end])):
+        if not has_sound(phonemes[link.phonemes_start : link.phonemes_end]):
             continue
         if words and link.start < words[-1].end:
             words[-1] = _spanning(words[-1], link)

@@ -31,6 +31,9 @@ class Phonemiser(Protocol):
     def sounds(self, text: str) -> Iterable[Sound]:
         """The sounds, in order, of a few sentences that `rules` have rewritten."""
 
+    def is_sure_of(self, word: str) -> bool:
+        """Quickly, whether a word needs no guess. It may doubt one that turns out to need none."""
+
 
 # Symbols of IPA that the model lacks -> the nearest that it has.
 _NEAREST = str.maketrans(

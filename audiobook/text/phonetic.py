@@ -48,6 +48,9 @@ class Phonetic:
     def sounds(self, text: str) -> Iterator[Sound]:
         return phrase_by_phrase(text, self._words)
 
+    def is_sure_of(self, word: str) -> bool:
+        return True  # these languages are said as they are spelt
+
     def _words(self, phrase: str) -> Iterator[Sound]:
         """The phrase is said whole, for its liaisons, and then shared out among its words."""
         words = list(regex.finditer(r"'?\w\S*", phrase))

@@ -1,7 +1,8 @@
 """The engine under every table of reading rules: it rewrites text and remembers what was there."""
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
@@ -9,6 +10,10 @@ from typing import Self
 import regex
 
 Match = regex.Match[str]
+Range = tuple[int, int]
+
+_WORDS = regex.compile(r"\w(?:.*\w)?", regex.DOTALL)
+_SAID = regex.compile(r"[\w\p{S}%](?:.*[\w\p{S}%])?", regex.DOTALL)  # signs are words too
 
 
 @dataclass(frozen=True)
@@ -73,22 +78,47 @@ class Spoken:
     ends: "array[int]"
 
     @classmethod
-    def of(cls, printed: str) -> Self:
-        length = len(printed)
-        return cls(printed, array("I", range(length)), array("I", range(1, length + 1)))
+    def of(cls, printed: str, offset: int = 0) -> Self:
+        """`offset` is where the text starts in its block."""
+        end = offset + len(printed)
+        return cls(printed, array("I", range(offset, end)), array("I", range(offset + 1, end + 1)))
 
-    def printed_range(self, start: int, end: int) -> tuple[int, int]:
+    def printed_range(self, start: int, end: int) -> Range:
         return self.starts[start], self.ends[end - 1]
 
-    def rewritten(self, rules: Rules) -> "Spoken":
-        """Apply the rules in order, each to the result of the one before."""
+    def spoken_range(self, start: int, end: int) -> Range:
+        """The words that stand for a printed range, without the marks around them."""
+        start, end = bisect_right(self.ends, start), bisect_left(self.starts, end)
+        words = _WORDS.search(self.text, start, end)
+        return words.span() if words else (start, start)
+
+    def spliced(self, start: int, end: int, other: "Spoken") -> "Spoken":
+        return Spoken(
+            self.text[:start] + other.text + self.text[end:],
+            self.starts[:start] + other.starts + self.starts[end:],
+            self.ends[:start] + other.ends + self.ends[end:],
+        )
+
+    def rewritten(self, rules: Rules, borders: Sequence[int] = ()) -> "Spoken":
+        """Apply the rules in order, each to the result of the one before.
+
+        No rule joins the words on the two sides of a border, which are sorted printed offsets.
+        """
         spoken: Spoken = self
         for rule in rules:
             if isinstance(rule, Rule):
-                spoken = spoken._edited(list(rule.edits(spoken.text)))
+                edits = rule.edits(spoken.text)
+                spoken = spoken._edited([e for e in edits if not spoken._joins(*e[:2], borders)])
             elif regex.search(rule.sign, spoken.text):
-                spoken = spoken.rewritten(rule.rules)
+                spoken = spoken.rewritten(rule.rules, borders)
         return spoken
+
+    def _joins(self, start: int, end: int, borders: Sequence[int]) -> bool:
+        said = _SAID.search(self.text, start, end) if borders else None
+        if not said:
+            return False
+        first, last = self.printed_range(*said.span())
+        return bisect_right(borders, first) < bisect_left(borders, last)
 
     def _edited(self, edits: list[tuple[int, int, str]]) -> "Spoken":
         if not edits:
@@ -106,4 +136,4 @@ class Spoken:
 
     def _seam(self, position: int) -> tuple[int, int]:
         """The origin of an insertion: it belongs to the character before it."""
-        return self.printed_range(position - 1, position) if position else (0, 0)
+        return self.printed_range(position - 1, position) if position else (self.starts[0],) * 2

@@ -1,31 +1,40 @@
 """From a chapter to its chunks."""
 
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunks import Chunk, Pause
-from audiobook.text.languages import load_phonemiser, prepare_language
+from audiobook.text.dialogue import speech_in
+from audiobook.text.languages import PHONEMISING, prepare_language
+from audiobook.text.lexicon import NO_LEXICON, Lexicon
+from audiobook.text.paragraph import Paragraph, foreign_runs
 from audiobook.text.passages import Passage, passages
-
-# A process has one phonemiser a language, and espeak and MeCab serve one thread at a time.
-_PHONEMISING = threading.Lock()
+from audiobook.text.rewriting import Range
 
 
 class ScriptWriter:
     """Writes what the model will say, in one `Voice.language`. Give each thread its own.
 
     The phonemiser loads at the first paragraph that the cache lacks, once in a process.
+    With `dialogue`, quoted speech and narration never share a chunk.
     """
 
-    def __init__(self, language: str, listener: Listener = ignore) -> None:
+    def __init__(
+        self,
+        language: str,
+        listener: Listener = ignore,
+        lexicon: Lexicon = NO_LEXICON,
+        dialogue: bool = False,
+    ) -> None:
         self._language = language
         self._listener = listener
         self._cache = PhonemeCache()
-        self._prepared = False
+        self._lexicon = lexicon
+        self._dialogue = dialogue
+        self._prepared: set[str] = set()
 
     def __enter__(self) -> Self:
         return self
@@ -33,17 +42,18 @@ class ScriptWriter:
     def __exit__(self, *exception: object) -> None:
         self._cache.close()
 
-    def check(self) -> None:
+    def check(self, chapters: Iterable[Chapter] = ()) -> None:
         """Raise now whatever would stop the writer later. It may download, and loads nothing."""
-        if not self._prepared:
-            self._cache.check()
-            prepare_language(self._language, self._listener)
-            self._prepared = True
+        self._cache.check()
+        blocks = (block for chapter in chapters for block in chapter.blocks if block.spans)
+        foreign = (run.language for b in blocks for run in foreign_runs(b, self._language))
+        self._prepare({self._language, *foreign})
 
     def chunks(self, chapter: Chapter) -> Iterator[Chunk]:
         """The chapter's chunks, each block phonemised only when its turn comes."""
+        speech = speech_in(chapter.blocks) if self._dialogue else None
         for index, block in enumerate(chapter.blocks):
-            said = self._passages(block.text)
+            said = self._passages(block, speech[index] if speech else ())
             for passage, following in zip(said, [*said[1:], None], strict=False):
                 if following:
                     text, phonemes = block.text[passage.start : following.start], passage.phonemes
@@ -51,23 +61,31 @@ class ScriptWriter:
                 else:
                     text, phonemes = block.text[passage.start :], _closed(passage.phonemes)
                     pause = _pause_between(chapter.blocks[index : index + 2])
-                yield Chunk(text.strip(), phonemes, pause, index, passage.packed_links)
+                links = passage.packed_links
+                yield Chunk(text.strip(), phonemes, pause, index, links, passage.is_dialogue)
 
     def phonemes(self, text: str) -> str:
         """The phonemes of a line of any length."""
-        return " ".join(passage.phonemes for passage in self._passages(text))
+        said = self._passages(Block(BlockKind.PARAGRAPH, text))
+        return " ".join(passage.phonemes for passage in said)
 
-    def _passages(self, printed: str) -> list[Passage]:
-        if not printed.strip():
+    def _passages(self, block: Block, speech: Sequence[Range] = ()) -> list[Passage]:
+        if not block.text.strip():
             return []
-        key = cache_key(self._language, printed)
+        paragraph = Paragraph.of(block, self._language, self._lexicon, speech)
+        key = cache_key(paragraph)
         said = self._cache.get(key)
         if said is None:
-            self.check()
-            with _PHONEMISING:
-                said = passages(printed, load_phonemiser(self._language))
+            self._prepare(paragraph.languages)
+            with PHONEMISING:
+                said = passages(paragraph)
             self._cache.put(key, said)
         return said
+
+    def _prepare(self, languages: set[str]) -> None:
+        for language in sorted(languages - self._prepared):
+            prepare_language(language, self._listener)
+            self._prepared.add(language)
 
 
 def _closed(phonemes: str) -> str:

@@ -24,9 +24,9 @@ _VARIANT_FORMS = "".join(
     for kind in ("Compat", "Font", "Wide", "Narrow", "Small", "Square", "Vertical", "Circle")
 )
 # An apostrophe before one of these stands for lost letters; any other opens a quotation.
-_ELISIONS = r"(?i:tis|twas|twere|twill|twould|em|til|cause|bout|n|\d\ds?)\b"
+ELISIONS = r"(?i:tis|twas|twere|twill|twould|em|til|cause|bout|n|\d\ds?)\b"
 _IN_RANGE = r"(?<=[\d%°½¼¾] ?[-–] ?|\w–)[\d$£€]|(?<=[IVXL]–)[IVXL]|(?<=(?:^| )–)\d"
-_QUOTE_IS_OPEN = rf"(?:‘|(?<![\p{{L}}\d])')(?!{_ELISIONS})[^“”]{{1,1000}}"
+_QUOTE_IS_OPEN = rf"(?:‘|(?<![\p{{L}}\d])')(?!{ELISIONS})[^“”]{{1,1000}}"
 SUPERSCRIPTS = "[⁰¹²³⁴-⁹]"
 
 
@@ -64,10 +64,10 @@ PUNCTUATION: Rules = (
     Rule(r" ?(?:[—―⸺⸻─]+|--+) ?", " — "),
     Rule(rf"(?:(?:^| )[-–](?: |$)|–)(?!{_IN_RANGE})", " — "),
     Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
-    Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={_ELISIONS})", "'"),  # ’tis, ’em
+    Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={ELISIONS})", "'"),  # ’tis, ’em
     # "The boys’" and "un po’" close no quotation, and are set aside while the marks are read.
     Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ", in_word=True),
-    Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{_ELISIONS}))(?=\S)""", "“"),  # opening quotation marks
+    Rule(rf"""[‘`]+|(?<![^\s(“"‘])(?:"|'(?!{ELISIONS}))(?=\S)""", "“"),  # opening quotation marks
     Rule(r"""["’]|'(?![\p{L}\d])""", "”"),  # closing ones
     Rule(r"ʼ", "'"),
     Rule(r"(?<=[\p{L}\d]) ?\n", ", "),  # the end of a line of verse is heard

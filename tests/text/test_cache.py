@@ -5,15 +5,18 @@ import pytest
 
 from audiobook.errors import OutputError
 from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 
 WRITER = """
 import itertools, sys
 from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 cache = PhonemeCache()
 for number in itertools.count():
-    cache.put(cache_key(sys.argv[1], str(number)), [Passage(number, "a" * 400, True, "[]")])
+    key = cache_key(Paragraph(sys.argv[1], str(number)))
+    cache.put(key, [Passage(number, "a" * 400, True, "[]")])
     print(number, flush=True)
 """
 
@@ -52,7 +55,7 @@ def test_processes_share_the_cache_and_can_be_killed():
     cache = PhonemeCache()
     for name, numbers in zip(names, written, strict=True):
         for number in numbers:
-            assert cache.get(cache_key(name, str(number))) == [
+            assert cache.get(cache_key(Paragraph(name, str(number)))) == [
                 Passage(number, "a" * 400, True, "[]")
             ]
     cache.close()

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from functools import cache
 
 import spacy
-from misaki.en import G2P, PUNCT_TAGS
+from misaki.en import G2P, PUNCT_TAGS, TokenContext
 from misaki.token import MToken
 from spacy.language import Language
 
 from audiobook.text.english.dictionary import Dictionary
+from audiobook.text.english.endings import with_ending
 from audiobook.text.english.heteronyms import sense_of
 from audiobook.text.english.rules import english_rules
 from audiobook.text.espeak import guess_english
@@ -43,9 +44,16 @@ class English(G2P):  # type: ignore[misc]
                 phonemes, guessed = guess_english(token.text, self.british), True
             yield Sound(token.start_ts, token.end_ts, phonemes + token.whitespace, guessed)
 
+    def is_sure_of(self, word: str) -> bool:
+        return bool(self.lexicon.get_word(word, "NNP", None, TokenContext())[0])
+
     def fallback(self, token: MToken) -> tuple[str, int]:
-        is_word = any(map(str.isalnum, token.text))
-        return guess_english(token.text, self.british) if is_word else "", _GUESS
+        """A name keeps its sound in the possessive, which espeak would guess afresh."""
+        stem = token.text.removesuffix("'s")
+        if not any(map(str.isalnum, stem)):
+            return "", _GUESS
+        ending = token.text[len(stem) + 1 :]
+        return with_ending(guess_english(stem, self.british), ending, self.british), _GUESS
 
     def tokenize(self, text: str, *markup: object) -> list[MToken]:
         tokens = []

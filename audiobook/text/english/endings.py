@@ -1,0 +1,16 @@
+"""The sounds of "'s", "'d" and "'ll", which depend on the sound before them."""
+
+import regex
+
+# The first pattern that fits the end of the word's phonemes gives the ending's.
+_SOUNDS = {
+    "s": (("[szʃʒʧʤʦʣ]", "ᵻz"), ("[ptkfθx]", "s"), ("", "z")),
+    "d": (("[td]", "ᵻd"), ("", "d")),
+    "ll": (("[AIOQWYiuɑɔəː]", "l"), ("", "ᵊl")),
+    "": (("", ""),),
+}
+
+
+def with_ending(phonemes: str, ending: str, british: bool) -> str:
+    sound = next(sound for last, sound in _SOUNDS[ending] if regex.search(f"{last}$", phonemes))
+    return phonemes + (sound.replace("ᵻ", "ɪ") if british else sound)

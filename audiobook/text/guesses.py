@@ -1,0 +1,92 @@
+"""The words of a book that no dictionary knows. Each is phonemised once, alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import regex
+
+from audiobook.book import Block, Chapter, Pronunciation
+from audiobook.events import Listener, ignore
+from audiobook.text.ipa import to_ipa
+from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
+from audiobook.text.lexicon import NO_LEXICON, Lexicon
+from audiobook.text.lexicon_file import entry_line
+from audiobook.text.matching import ENDING, spelling_of
+from audiobook.text.paragraph import Paragraph
+from audiobook.text.phonemiser import Sound, in_vocabulary
+from audiobook.text.rewriting import Spoken
+
+# Without an ending such as "'s", which is no word either.
+_WORD = regex.compile(r"(?<!\w')\b\w++(?:(?:-|'(?!(?:s|d|ll)\b))\w++)*+")
+_ONE_WORD = regex.compile(r"[\p{L}\p{M}']{1,40}")
+_PART = regex.compile(r"[^-]+")
+
+
+@dataclass(frozen=True)
+class Guess:
+    word: str  # with no more capitals than any of its printed forms
+    count: int
+    phonemes: str
+    language: str
+
+    @property
+    def entry(self) -> Pronunciation:
+        """The entry that keeps the sound as it is."""
+        return Pronunciation(self.word, ipa=to_ipa(self.phonemes, self.language))
+
+    @property
+    def line(self) -> str:
+        return f"{entry_line(self.entry)}  # {self.count}"
+
+
+def guessed_words(
+    chapters: Iterable[Chapter],
+    language: str,
+    listener: Listener = ignore,
+    lexicon: Lexicon = NO_LEXICON,
+) -> list[Guess]:
+    """Most frequent first, without the words that the lexicon or the book's markup settles."""
+    prepare_language(language, listener)
+    forms: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
+    for block in (block for chapter in chapters for block in chapter.blocks):
+        with PHONEMISING:
+            for word, phonemes in _guesses_in(block, language, lexicon):
+                forms[word.lower()][word, phonemes] += 1
+    guesses = (_merged(counts, language) for counts in forms.values())
+    return sorted(guesses, key=lambda guess: (-guess.count, guess.word))
+
+
+def _merged(forms: Counter[tuple[str, str]], language: str) -> Guess:
+    (word, phonemes), _ = forms.most_common(1)[0]
+    fewest_capitals = "".join(map(max, zip(*(form for form, _ in forms), strict=False)))
+    word = fewest_capitals if fewest_capitals.lower() == word.lower() else word.lower()
+    return Guess(word, forms.total(), phonemes, language)
+
+
+def _guesses_in(block: Block, language: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
+    paragraph = Paragraph.of(block, language, lexicon)
+    settled = {at for start, end in paragraph.marked for at in range(start, end)}
+    spoken = Spoken.of(block.text).rewritten(load_phonemiser(language).rules)
+    for word in _WORD.finditer(spoken.text):
+        for sound in _guessed_parts(word[0], language):
+            start, end = spoken.printed_range(word.start() + sound.start, word.start() + sound.end)
+            printed = ENDING.sub("", "".join(spelling_of(block.text[start:end])))
+            # A part of an address or a stammer has no printed word to itself.
+            is_whole = spoken.spoken_range(start, end)[0] == word.start() + sound.start
+            if is_whole and start not in settled and _ONE_WORD.fullmatch(printed):
+                yield printed, sound.phonemes
+
+
+@lru_cache(maxsize=100_000)
+def _guessed_parts(word: str, language: str) -> list[Sound]:
+    """Of a compound, the parts that are unknown, since an entry for one covers them all."""
+    phonemiser = load_phonemiser(language)
+    if phonemiser.is_sure_of(word):
+        return []
+    guessed = [sound for sound in phonemiser.sounds(word) if sound.guessed]
+    if guessed and "-" in word:
+        parts = _PART.finditer(word)
+        return [s.moved(part.start()) for part in parts for s in _guessed_parts(part[0], language)]
+    return [sound._replace(phonemes=in_vocabulary(sound.phonemes).strip()) for sound in guessed]

@@ -1,0 +1,61 @@
+"""Which words are said otherwise than the rules would say them, and on whose word."""
+
+import hashlib
+import json
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+from audiobook.book import Block, Pronunciation
+from audiobook.text.lexicon_file import entry_line, read_entries, user_lexicon_path
+from audiobook.text.matching import ENDING, Finder, Occurrence
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    files: tuple[tuple[Pronunciation, ...], ...] = ()  # the entries of each; a later one's win
+    hints: tuple[Pronunciation, ...] = ()  # the book's own, beneath them all
+
+    @classmethod
+    def load(cls, *book_files: Path) -> Self:
+        """The user's lexicon, if there is one, beneath the given files."""
+        user_files = [path for path in [user_lexicon_path()] if path.exists()]
+        return cls(tuple(map(read_entries, [*user_files, *book_files])))
+
+    def with_hints(self, hints: Iterable[Pronunciation]) -> Self:
+        return replace(self, hints=tuple(hints))
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the entries, and not with their order or the comments."""
+        lists = [*filter(None, self.files), self.hints]
+        lines = [sorted(map(entry_line, entries)) for entries in lists]
+        return hashlib.sha256(json.dumps(lines).encode()).hexdigest()[:32]
+
+    def occurrences(self, block: Block, language: str) -> list[Occurrence]:
+        """In order. The files' leave what room there is to the markup's, and those to the hints'."""
+        in_files, in_hints = (finder.find(block.text, language) for finder in self._finders)
+        found = list(in_files)
+        for occurrence in (*_in_markup(block), *in_hints):
+            at = bisect_left(found, occurrence.end, key=lambda other: other.start)
+            if not at or found[at - 1].end <= occurrence.start:
+                found.insert(at, occurrence)
+        return found
+
+    @cached_property
+    def _finders(self) -> tuple[Finder, Finder]:
+        return Finder(*self.files), Finder(self.hints)
+
+
+NO_LEXICON = Lexicon()
+
+
+def _in_markup(block: Block) -> Iterable[Occurrence]:
+    for span in block.spans:
+        if span.ipa and (ending := ENDING.match(block.text, span.end)):
+            yield Occurrence(span.start, ending.end(), span.ipa, ending=ending[1].lower())
+        elif span.ipa:
+            yield Occurrence(span.start, span.end, span.ipa)
