@@ -34,7 +34,10 @@ def parse_xml(data: bytes) -> Element:
     """Parse a package file, reading past the faults that hand editing leaves."""
     text = re.sub(r"&(?!#?\w+;)", "&amp;", _as_xml(decode(data)))
     parser = etree.XMLParser(recover=True, remove_comments=True, remove_pis=True)
-    root: Element | None = etree.fromstring(text.encode() or b" ", parser)
+    try:
+        root: Element | None = etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        raise MarkupError("it is not XML") from error
     if root is None:
         raise MarkupError("it is not XML")
     return root

@@ -24,6 +24,7 @@ from audiobook.epub.readalong.upgrade import (
     chapter_entries,
     navigation_page,
     upgrade_package,
+    without_dtd,
 )
 from audiobook.epub.readalong.xml import XHTML, add, head_of, in_namespace, link, remove
 from audiobook.epub.styles import MAX_STYLE_BYTES
@@ -148,7 +149,10 @@ class Edition:
         archive = self._archive
         for name in archive.names:
             if name not in self._settled and not (spelling := archive.spelling(name)).endswith("/"):
-                self._output.write_stream(spelling, archive.stream(name), archive.size(name))
+                parts = archive.stream(name)
+                if self._is_upgraded and name.lower().endswith((".ncx", ".svg")):
+                    parts = without_dtd(parts)
+                self._output.write_stream(spelling, parts, archive.size(name))
 
 
 def _unused_folder(archive: Archive, parent: str) -> str:

@@ -20,12 +20,15 @@ _TEXT = "read-along-text"
 # No span may go into these.
 _SEALED_TAGS = {"head", "math", "ruby", "script", "select", "style", "text", "textarea"}
 # Two of these in a row look like one.
-_DIVISIBLE_TAGS = {"b", "cite", "em", "font", "i", "s", "small", "span", "strong", "u"}
+_DIVISIBLE_TAGS = {
+    "b", "big", "cite", "em", "font", "i", "s", "small", "span", "strike", "strong", "tt", "u",
+}  # fmt: skip
 _DIVISIBLE_ATTRIBUTES = {"class", "id", "lang", "style", "type"}
 # What a span may hold.
 _PHRASING_TAGS = {
-    *_DIVISIBLE_TAGS, _TEXT, "a", "abbr", "bdi", "bdo", "br", "code", "data", "del", "dfn", "img",
-    "ins", "kbd", "mark", "math", "q", "ruby", "samp", "sub", "sup", "svg", "time", "var", "wbr",
+    *_DIVISIBLE_TAGS, _TEXT, "a", "abbr", "acronym", "bdi", "bdo", "br", "code", "data", "del",
+    "dfn", "img", "ins", "kbd", "mark", "math", "q", "ruby", "samp", "sub", "sup", "svg", "time",
+    "var", "wbr",
 }  # fmt: skip
 
 

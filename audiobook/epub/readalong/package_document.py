@@ -18,7 +18,7 @@ class PackageDocument:
         self.metadata = part_of(self.root, "metadata")
         self._manifest = part_of(self.root, "manifest")
         self._ids = Ids(self.root, "read-along-")
-        self._milliseconds = 0
+        self._milliseconds = 0  # of all the overlays
         self.items: dict[str, Element] = {}  # by member name
         for item in self._manifest.iter("{*}item"):
             self.items.setdefault(archive.locate(name, item.get("href", "")) or "", item)

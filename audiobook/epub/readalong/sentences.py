@@ -1,5 +1,6 @@
 """The sentences that were spoken, and where each stands in the book's documents."""
 
+import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
@@ -68,9 +69,12 @@ class Script:
             words = block.text[sentence.start : sentence.end]
             first = sentence.start + len(words) - len(words.lstrip())
             last = sentence.start + len(words.rstrip()) - 1
+            start, end = tracer.offset_of(first), tracer.offset_of(last) + 1
+            if _differ(text[end - 1], block.text[last]):
+                raise StaleError
             yield Cue(
-                tracer.offset_of(first),
-                tracer.offset_of(last) + 1,
+                start,
+                end,
                 sentence.chapter_number,
                 round(1000 * sentence.start_seconds),
                 round(1000 * sentence.end_seconds),
@@ -104,6 +108,12 @@ class _Tracer:
             remaining -= visible_length(passed)
         self._position, self._offset = position, offset - 1
         return self._offset
+
+
+def _differ(in_document: str, in_block: str) -> bool:
+    """A block raises the digits and the sign of an exponent, and keeps all else as it is."""
+    is_raised = unicodedata.decomposition(in_block).startswith("<super>")
+    return in_document != in_block and in_block.isprintable() and not is_raised
 
 
 def visible_length(text: str) -> int:

@@ -1,7 +1,8 @@
 """Makes an EPUB 2 package an EPUB 3 one, and gives it the navigation document that needs."""
 
+import re
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
@@ -28,6 +29,7 @@ _NEW_MEDIA_TYPES = {
     "text/x-oeb1-document": XHTML_TYPE,
     "text/x-oeb1-css": "text/css",
 }
+_DTD = re.compile(rb"""(<!DOCTYPE\s+(?:ncx|svg))\s+(?:PUBLIC|SYSTEM)(?:\s+(?:"[^"]*"|'[^']*'))+""")
 
 
 def upgrade_package(document: PackageDocument, metadata: Metadata) -> None:
@@ -48,6 +50,12 @@ def upgrade_package(document: PackageDocument, metadata: Metadata) -> None:
         item.set("media-type", _NEW_MEDIA_TYPES.get(media_type, media_type))
         if item.get("id") in covers[:1] and media_type.startswith("image/"):
             document.add_properties(name, {"cover-image"})
+
+
+def without_dtd(parts: Iterator[bytes]) -> Iterator[bytes]:
+    """In EPUB 3, an NCX or an SVG picture may not name its document type's definition."""
+    yield _DTD.sub(rb"\1", next(parts, b""), count=1)
+    yield from parts
 
 
 def chapter_entries(book: Book) -> list[Entry]:

@@ -118,7 +118,8 @@ def _qualified(name: str) -> str:
 
 
 def _as_text(text: str | None) -> str | None:
-    return text and _NOT_XML.sub(" ", text)
+    """Each character that XML forbids gives way to an unseen one, so that offsets still hold."""
+    return text and _NOT_XML.sub(lambda found: " " if found[0].isspace() else "\u2060", text)
 
 
 # Reading systems that parse pages as HTML know these attributes by their usual prefixes alone.
