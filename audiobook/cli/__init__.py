@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from audiobook.cli import convert, devices, inspect, say, voices
+from audiobook.cli import cache, convert, devices, inspect, queue, say, voices, watch
 from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
 
@@ -22,6 +22,9 @@ app.command()(convert.convert)
 app.command()(inspect.inspect)
 app.command()(say.say)
 app.command()(voices.voices)
+app.add_typer(queue.app, name="queue")
+app.command()(watch.watch)
+app.add_typer(cache.app, name="cache")
 app.add_typer(devices.app, name="devices")
 
 

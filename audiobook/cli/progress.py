@@ -61,7 +61,7 @@ class TerminalProgress:
                     self._book.set_postfix_str("", refresh=False)
                     self._book.set_description_str("Writing the audiobook")
                 case _ if notice := _NOTICES.get(type(event)):
-                    tqdm.write(printable(notice(event)), sys.stderr)
+                    self._tell(notice(event))
 
     def clear(self) -> None:
         with self._lock:
@@ -69,6 +69,10 @@ class TerminalProgress:
                 if bar is not None:
                     bar.close()
             self._downloads, self._book = {}, None
+
+    def _tell(self, message: str) -> None:
+        """Above the bars."""
+        tqdm.write(printable(message), sys.stderr)
 
     def _draw_download(self, event: events.Downloading) -> None:
         if event.name not in self._downloads:

@@ -5,9 +5,11 @@ import os
 import pickle
 import sys
 import threading
+from dataclasses import replace
 
 from audiobook.errors import AudiobookError
 from audiobook.jobs.checking import check_new_jobs
+from audiobook.jobs.events import JobEnded
 from audiobook.jobs.process import Task
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
@@ -19,6 +21,8 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library's print must not tear a message
 
     def send(message: object) -> None:
+        if isinstance(message, JobEnded):  # a Result would have the parent import the whole core
+            message = replace(message, result=None)
         with sending, contextlib.suppress(OSError):  # the parent has gone, which also sets `stop`
             pickle.dump(message, pipe)
             pipe.flush()

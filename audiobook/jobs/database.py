@@ -21,8 +21,8 @@ _SCHEMA = f"""
     CREATE INDEX jobs_in_order ON jobs (position);
     CREATE TABLE covers (job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, jpeg BLOB);
     CREATE TABLE shelved (
-        library BLOB, book BLOB, stamp TEXT, sha256 TEXT, name TEXT, folder BLOB,
-        PRIMARY KEY (library, book)
+        library BLOB, sha256 TEXT, job INTEGER, book BLOB, stamp TEXT, name TEXT, folder BLOB,
+        PRIMARY KEY (library, sha256)
     );
     PRAGMA user_version = {FORMAT_VERSION};
     COMMIT;

@@ -48,10 +48,10 @@ class FromJob(Event):
 
 @dataclass(frozen=True)
 class JobEnded(Event):
-    """It is done, or it failed in its check or its conversion. With neither, it was stopped."""
+    """The job's status tells how: it is done, failed its check or its work, or was stopped."""
 
     job: Job
-    result: "Result | None" = None
+    result: "Result | None" = None  # never from a QueueProcess
     error: AudiobookError | None = None
 
 

@@ -31,7 +31,8 @@ def books_under(folder: Path) -> Iterator[Path]:
         folders[:] = _visible(folders)
         formats: dict[str, list[Path]] = {}
         for name in _visible(files):
-            if (path := Path(parent, name)).suffix.lower() in BOOK_SUFFIXES:
+            path = Path(parent, name)
+            if path.suffix.lower() in BOOK_SUFFIXES and os.path.isfile(path):  # noqa: PTH113
                 formats.setdefault(path.stem, []).append(path)
         for paths in formats.values():
             yield min(paths, key=lambda path: BOOK_SUFFIXES.index(path.suffix.lower()))

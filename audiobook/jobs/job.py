@@ -90,7 +90,10 @@ class Job:
 
 
 def _summary_from(fields: dict[str, Any]) -> Summary:
-    restored = {"authors": tuple(fields["authors"]), "output": Path(fields["output"])}
+    restored: dict[str, Any] = {
+        "authors": tuple(fields["authors"]),
+        "output": Path(fields["output"]),
+    }
     return Summary(**fields | restored)
 
 

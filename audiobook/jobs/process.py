@@ -4,13 +4,13 @@ import contextlib
 import os
 import pickle
 import subprocess
-import sys
 import threading
 from enum import StrEnum
 
 from audiobook.errors import AudiobookError
 from audiobook.events import Event, Listener, ignore
 from audiobook.jobs.events import ProcessEnded
+from audiobook.processes import module_command
 
 
 class Task(StrEnum):
@@ -28,7 +28,7 @@ class QueueProcess:
     def __init__(self, task: Task, listener: Listener = ignore) -> None:
         self._listener = listener
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "audiobook.jobs", task],
+            module_command("audiobook.jobs", task),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             process_group=0 if os.name == "posix" else None,

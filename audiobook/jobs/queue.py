@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
-from audiobook.errors import UsageError
 from audiobook.jobs import presence
 from audiobook.jobs.database import Database
 from audiobook.jobs.job import AHEAD, UNFINISHED, WAITING, Job, Status, stamp_of
@@ -60,11 +59,12 @@ class Queue:
         stamps = [(book.absolute(), stamp_of(book)) for book in books]
 
         def add_all() -> list[Job]:
+            now = time.time()
             alike = (job for job in self._stored() if job.settings == frozen)
             known = {job.book: job for job in alike if job.status in UNFINISHED}
             for book, stamp in stamps:
                 if book not in known:
-                    known[book] = Job(self._new_row(), book, frozen, time.time(), stamp, **fields)
+                    known[book] = Job(self._new_row(), book, frozen, now, stamp, **fields)
                     self._save(known[book])
             return [known[book] for book, _ in stamps]
 
@@ -114,10 +114,6 @@ class Queue:
         """Forget jobs, and stop those that are running. No book or audiobook is deleted."""
         statement = "DELETE FROM jobs WHERE id = ?"
         self.database.atomically(lambda: [self.database.execute(statement, i) for i in job_ids])
-
-    def require(self, job_ids: Collection[int]) -> None:
-        if absent := set(job_ids) - {job.id for job in self.jobs()}:
-            raise UsageError(f"There is no job {min(absent)}. `audiobook queue list` shows them.")
 
     def update(self, job_ids: Iterable[int], change: Callable[[Job], Job]) -> list[Job]:
         """Replace each job by `change` of it as it now stands. For runners and checkers."""

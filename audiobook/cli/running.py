@@ -1,0 +1,92 @@
+"""Tells the terminal how a run of many books goes, for `convert`, `queue` and `watch`."""
+
+import signal
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, Self
+
+from audiobook.cli.progress import TerminalProgress
+from audiobook.cli.terminal import clock_time, complain, counted, rough_time, show, tell
+from audiobook.events import Event, Progress, WritingOutput
+from audiobook.jobs.events import Checking, FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
+from audiobook.jobs.forecast import Forecast
+
+if TYPE_CHECKING:
+    from audiobook.convert import Result
+
+
+def show_outputs(ending: JobEnded) -> None:
+    if ending.result:
+        show("\n".join(map(str, ending.result.outputs)))
+
+
+class RunProgress(TerminalProgress):
+    """A runner's listener. It passes each job that is done or has failed to `on_outcome`."""
+
+    def __init__(
+        self, on_outcome: Callable[[JobEnded], None] = show_outputs, *, names_books: bool = True
+    ) -> None:
+        super().__init__()
+        self.exit_code = 0
+        self._on_outcome = on_outcome
+        self._names_books = names_books
+        self._running: list[int] = []
+
+    def __enter__(self) -> Self:
+        # A service manager or a shutdown stops the run as cleanly as Ctrl-C does.
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        return super().__enter__()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Checking(number=1):
+                self._tell(f"Checking {counted(event.count, 'book')}.")
+            case ShortOfSpace(reason):
+                self._tell(f"{reason} Until then, the books are converted as far as they fit.")
+            case Outlook(night):
+                self._tell(outlook(night))
+            case JobStarted(job):
+                self._running.append(job.id)
+                if self._names_books:
+                    self._tell(f"Starting {job.book.name}.")
+            case FromJob(job_id, Progress() | WritingOutput()) if job_id not in self._running[:1]:
+                pass  # the bar belongs to the earlier book until it ends
+            case FromJob(_, inner):
+                super().__call__(inner)
+            case JobEnded():
+                self._end(event)
+            case _:
+                super().__call__(event)
+
+    def _end(self, ending: JobEnded) -> None:
+        job = ending.job
+        self._running = [each for each in self._running if each != job.id]
+        self.clear()
+        if ending.error:
+            complain(ending.error, job.book if self._names_books else None)
+            self.exit_code = min(self.exit_code or ending.error.exit_code, ending.error.exit_code)
+        elif ending.result:
+            tell(_summary(ending.result))
+        if ending.error or ending.result:
+            self._on_outcome(ending)
+
+
+def outlook(night: Forecast) -> str:
+    end = datetime.now() + timedelta(seconds=night.seconds_left)
+    when = f"{end:%H:%M}" if night.seconds_left < 20 * 3600 else f"{end:%d %B, %H:%M}"
+    doubt = "" if night.measured else " That is a guess until this machine's speed is measured."
+    return (
+        f"{counted(night.book_count, 'book')} to go, with {rough_time(night.audio_seconds)} of "
+        f"audio: about {rough_time(night.seconds_left)} of work, until {when}.{doubt}"
+    )
+
+
+def _summary(result: "Result") -> str:
+    length = f"{clock_time(result.audio_seconds)} of audio"
+    if result.up_to_date:
+        return f"{result.book.name} is already up to date: {length}."
+    summary = f"Converted {result.book.name}: {length} in {clock_time(result.wall_seconds)}"
+    if result.reused_chunks:
+        chunk_count = result.reused_chunks + result.synthesized_chunks
+        return f"{summary}, with {result.reused_chunks} of {chunk_count} clips from earlier runs."
+    return f"{summary} ({result.audio_seconds / result.wall_seconds:.1f}x)."

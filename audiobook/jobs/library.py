@@ -1,0 +1,162 @@
+"""Gives each new book a folder, Author/Series/Title, and a job that fills it."""
+
+import hashlib
+import itertools
+import os
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from audiobook.book import Metadata
+from audiobook.conversion.naming import safe_name
+from audiobook.epub import read_book
+from audiobook.jobs.job import Job, Status
+from audiobook.jobs.log import explained, log
+from audiobook.jobs.queue import Queue
+from audiobook.settings import Format, Settings
+
+_NO_AUTHOR = "Unknown Author"
+# In characters. With the title twice, a whole path stays within Windows's 260.
+_AUTHOR_WIDTH, _SERIES_WIDTH, _TITLE_WIDTH = 36, 36, 56
+
+
+@dataclass(frozen=True)
+class _Entry:
+    """A book is known by its content, so that it is not made again under another name."""
+
+    sha256: str
+    job: int
+    book: Path | None  # None once the file has left the watched folder
+    stamp: str
+    name: str  # as `folder_names` gives it, joined; empty for a book that cannot be read
+    folder: Path
+
+
+class Library:
+    """What it has taken is remembered apart from the jobs, which the user may remove."""
+
+    def __init__(self, queue: Queue, folder: Path, settings: Settings) -> None:
+        self.folder = folder.resolve()
+        self._queue = queue
+        self._settings = settings
+        self._key = os.fsencode(self.folder)
+
+    def stamps(self) -> dict[Path, str]:
+        """The files that have been taken, as they were then."""
+        return {entry.book: entry.stamp for entry in self._entries() if entry.book}
+
+    def forget_file(self, book: Path) -> None:
+        """A later file of that name is another book, and not a new version of this one."""
+        statement = "UPDATE shelved SET book = NULL WHERE library = ? AND book = ?"
+        self._queue.database.execute(statement, self._key, os.fsencode(book))
+
+    def take(self, book: Path, stamp: str) -> Job | None:
+        """The book's new job, or None if the library has this book already."""
+        sha256 = _sha256(book)
+        same = next((entry for entry in self._entries() if entry.sha256 == sha256), None)
+        if same and not self._has_lost_its_file(same, book):
+            if same.book in (book, None):
+                self._save(replace(same, book=book, stamp=stamp))
+            return None
+        names = self._names_of(book)
+        return self._queue.database.atomically(lambda: self._shelve(book, stamp, sha256, names))
+
+    def _has_lost_its_file(self, entry: _Entry, book: Path) -> bool:
+        """The book was renamed or put back, and its job never got to the end."""
+        job = self._queue.job(entry.job)
+        unmade = job is not None and job.status not in (Status.DONE, Status.CANCELLED)
+        return unmade and (entry.book is None or not (entry.book == book or entry.book.exists()))
+
+    def _names_of(self, book: Path) -> tuple[str, ...]:
+        try:
+            return folder_names(read_book(book).metadata, self._settings)
+        except Exception as error:  # noqa: BLE001 - its job will meet this too, and keep the reason
+            log.info("%s has no place in the library: %s", book, explained(error))
+            return ()
+
+    def _shelve(self, book: Path, stamp: str, sha256: str, names: tuple[str, ...]) -> Job:
+        name, entries = "/".join(names), self._entries()
+        folder = None
+        for earlier in entries:
+            if earlier.sha256 == sha256 or (earlier.book == book and earlier.name in (name, "")):
+                folder = earlier.folder if earlier.name else folder
+                self._queue.remove(earlier.job)
+                statement = "DELETE FROM shelved WHERE library = ? AND sha256 = ?"
+                self._queue.database.execute(statement, self._key, earlier.sha256)
+        self.forget_file(book)
+        taken = {entry.folder for entry in entries if entry.name}
+        folder = folder or free_folder(self.folder, names or _unnamed(book), taken)
+        settings = replace(self._settings, output=_output_in(folder, self._settings))
+        (job,) = self._queue.add([book], settings, library=self.folder, replace_own=True)
+        self._save(_Entry(sha256, job.id, book, stamp, name, folder))
+        return job
+
+    def _entries(self) -> list[_Entry]:
+        statement = "SELECT sha256, job, book, stamp, name, folder FROM shelved WHERE library = ?"
+        rows = self._queue.database.execute(statement, self._key)
+        return [
+            _Entry(sha256, job, book and _path(book), stamp, name, _path(folder))
+            for sha256, job, book, stamp, name, folder in rows
+        ]
+
+    def _save(self, entry: _Entry) -> None:
+        self._queue.database.execute(
+            "INSERT OR REPLACE INTO shelved VALUES (?, ?, ?, ?, ?, ?, ?)",
+            *(self._key, entry.sha256, entry.job, entry.book and os.fsencode(entry.book)),
+            *(entry.stamp, entry.name, os.fsencode(entry.folder)),
+        )
+
+
+def folder_names(metadata: Metadata, settings: Settings) -> tuple[str, ...]:
+    author = settings.author or next(iter(metadata.authors), _NO_AUTHOR)
+    levels = (
+        (author, _AUTHOR_WIDTH),
+        (metadata.series, _SERIES_WIDTH),
+        (settings.title or metadata.title or "Untitled", _TITLE_WIDTH),
+    )
+    return tuple(safe_name(name[:width]) for name, width in levels if name)
+
+
+def free_folder(library: Path, names: Sequence[str], taken: Collection[Path]) -> Path:
+    """A folder that is no other book's and lies in none, whether or not the disk heeds case."""
+    *shelves, title = names
+    folder = library
+    for name in shelves:
+        candidates = _candidates(folder, name, taken)
+        folder = next(path for path, _ in candidates if not (path in taken or os.path.isfile(path)))  # noqa: PTH113
+    return next(path for path, in_use in _candidates(folder, title, taken) if not in_use)
+
+
+def _candidates(parent: Path, name: str, taken: Collection[Path]) -> Iterator[tuple[Path, bool]]:
+    """Name, Name (2) and so on, each spelled as it already is there, and whether it is in use."""
+    promised = (
+        parent / each.relative_to(parent).parts[0] for each in taken if parent in each.parents
+    )
+    in_use = {path.name.casefold(): path for path in (*promised, *parent.glob("*"))}
+    for number in itertools.count(1):
+        spelling = name if number == 1 else f"{name} ({number})"
+        yield in_use.get(spelling.casefold(), parent / spelling), spelling.casefold() in in_use
+
+
+def _unnamed(book: Path) -> tuple[str, ...]:
+    return folder_names(Metadata(book.stem), Settings())
+
+
+def _output_in(folder: Path, settings: Settings) -> Path:
+    name = f"{folder.name}{settings.format.suffixes[0]}"
+    # The name X.mp3 stands for a folder X of chapters.
+    is_many = settings.format is Format.MP3 and not settings.one_file
+    return folder.with_name(name) if is_many else folder / name
+
+
+def _sha256(book: Path) -> str:
+    """Of its path where it cannot be read, so that it still gets a job, and with it a reason."""
+    try:
+        with book.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return hashlib.sha256(os.fsencode(book)).hexdigest()
+
+
+def _path(stored: bytes) -> Path:
+    return Path(os.fsdecode(stored))

@@ -1,0 +1,88 @@
+"""Converts each book that arrives in a folder. The books themselves are only ever read."""
+
+import threading
+import time
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from audiobook.errors import UsageError
+from audiobook.jobs.finding import books_under
+from audiobook.jobs.job import stamp_of
+from audiobook.jobs.library import Library
+from audiobook.jobs.runner import Runner
+
+# Looking beats being told: network shares send no notice, and no system tells that a copy is whole.
+_LOOK_SECONDS = 2.0
+_SETTLE_SECONDS = 5.0
+_STALLED_SECONDS = 120.0  # for a file that is plainly not whole, before it is given up as bad
+
+
+class Inbox:
+    def __init__(self, folder: Path, library: Library) -> None:
+        self._folder = folder.resolve()
+        if not self._folder.is_dir():
+            raise UsageError(f"{folder} is not a folder. Make it first, or name another.")
+        if self._folder == library.folder:
+            raise UsageError("The library cannot be the watched folder. Name another with -o.")
+        self._library = library
+        self._taken = library.stamps()
+        self._arriving: dict[Path, tuple[str, float]] = {}  # its stamp, and since when
+
+    def look(self, now: float) -> None:
+        """Hand the library each new or changed book that has stopped growing."""
+        present = {
+            book: stamp
+            for book in books_under(self._folder)
+            if not self._is_output(book) and (stamp := stamp_of(book))
+        }
+        for book in self._taken.keys() - present.keys():
+            self._library.forget_file(book)
+            del self._taken[book]
+        earlier, self._arriving = self._arriving, {}
+        for book, stamp in present.items():
+            if self._taken.get(book) == stamp:
+                continue
+            last_stamp, since = earlier.get(book, (stamp, now))
+            since = since if stamp == last_stamp else now
+            if now - since >= (_SETTLE_SECONDS if _seems_whole(book) else _STALLED_SECONDS):
+                self._library.take(book, stamp)
+                self._taken[book] = stamp
+            else:
+                self._arriving[book] = stamp, since
+
+    def _is_output(self, book: Path) -> bool:
+        library = self._library.folder
+        return library.is_relative_to(self._folder) and book.is_relative_to(library)
+
+
+def watch(inbox: Inbox, runner: Runner, stop: threading.Event) -> None:
+    """Go on until `stop` is set. While nothing waits, no model is loaded."""
+
+    def keep_looking() -> None:
+        try:
+            while not stop.is_set():
+                inbox.look(time.monotonic())
+                stop.wait(_LOOK_SECONDS)
+        finally:
+            stop.set()
+
+    with ThreadPoolExecutor(1, "inbox") as thread:
+        looking = thread.submit(keep_looking)
+        try:
+            while not stop.wait(_LOOK_SECONDS / 4):
+                runner.run(stop)
+        finally:
+            stop.set()
+        looking.result()
+
+
+def _seems_whole(book: Path) -> bool:
+    """An archive's index comes last, and Windows lets nobody open a file that it is copying."""
+    try:
+        with book.open("rb") as file:
+            return (
+                zipfile.is_zipfile(file) if book.suffix.lower() == ".epub" else bool(file.read(1))
+            )
+    except OSError:
+        return False
