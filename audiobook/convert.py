@@ -7,10 +7,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from audiobook.conversion.destination import Destination, output_path
-from audiobook.conversion.manifest import Manifest, Recipe, recipe_for, voice_digest
+from audiobook.conversion.destination import Destination
+from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.events import Listener, ignore
-from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Settings
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -21,7 +20,7 @@ _DEFAULTS = Settings()
 @dataclass(frozen=True)
 class Result:
     book: Path
-    outputs: tuple[Path, ...] = ()
+    outputs: tuple[Path, ...] = ()  # the audio in order, then any subtitles and read-along
     audio_seconds: float = 0.0
     synthesized_chunks: int = 0  # whose audio this call made
     reused_chunks: int = 0  # whose audio was there before
@@ -37,32 +36,33 @@ def convert(
     listener: Listener = ignore,
     cancel: threading.Event | None = None,
     synthesizer: Synthesizer | None = None,
+    replace_own: bool = False,
 ) -> Result:
     """Convert a book to an audiobook, going on from the clips of any earlier run.
 
     `listener` hears the events of `audiobook.events`. Setting `cancel` from another thread stops
     the work with CancelledError. A `synthesizer`, such as a `Pool` that many books share, takes
-    the place of `settings.device` and is left open. Every expected failure is an AudiobookError.
+    the place of `settings.device` and is left open. `replace_own` replaces, without
+    `settings.overwrite`, the unchanged files that were made here from the same book's path.
+    Every expected failure is an AudiobookError.
     """
     started, book, cancel = time.monotonic(), Path(book), cancel or threading.Event()
-    recipe = recipe_for(book, settings)
-    destination = Destination(output_path(book, settings), settings.overwrite)
+    destination = Destination(book, settings, replace_own)
     with destination.claimed(listener, cancel), ExitStack() as stack:
-        manifest = _manifest_if_up_to_date(destination, recipe, listener)
+        manifest = manifest_if_up_to_date(destination, settings, listener)
         up_to_date, synthesized = manifest is not None, 0
         if manifest is None:
             destination.check_free()
-            if synthesizer is None:
-                synthesizer = pool = stack.enter_context(Pool(settings.device, listener))
-                pool.start()
+            synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
+            if isinstance(synthesizer, Pool):
+                synthesizer.start()
             # Imported only now, so that the model loads meanwhile and a rerun never pays for it.
-            from audiobook.conversion.production import Production
+            from audiobook.conversion.production import produce
 
-            production = Production(book, settings, recipe, destination, listener, cancel)
-            manifest, synthesized = production.run(synthesizer)
+            manifest, synthesized = produce(destination, settings, synthesizer, listener, cancel)
         return Result(
             book=book,
-            outputs=(destination.path,),
+            outputs=manifest.paths(destination.path),
             audio_seconds=round(manifest.audio_seconds, 3),
             synthesized_chunks=synthesized,
             reused_chunks=manifest.chunk_count - synthesized,
@@ -70,13 +70,3 @@ def convert(
             devices=synthesizer.devices if synthesizer and synthesized else (),
             up_to_date=up_to_date,
         )
-
-
-def _manifest_if_up_to_date(
-    destination: Destination, recipe: Recipe, listener: Listener
-) -> Manifest | None:
-    manifest = Manifest.load(destination.manifest_path)
-    if not (manifest and manifest.recipe == recipe and manifest.file.matches(destination.path)):
-        return None
-    voices = {name: voice_digest(load_voice(name, listener)) for name in manifest.voices}
-    return manifest if voices == manifest.voices else None

@@ -14,8 +14,8 @@ def probe(path):
 
 
 def decode(path):
-    command = ["ffmpeg", "-v", "error", "-xerror", "-i", path, "-map", "0:a", "-f", "f32le", "-"]
-    return np.frombuffer(_output_of(command), np.float32)
+    command = ["ffmpeg", "-v", "error", "-xerror", "-i", path, "-map", "0:a", "-ar", str(RATE)]
+    return np.frombuffer(_output_of([*command, "-f", "f32le", "-"]), np.float32)
 
 
 def sounds(samples, threshold_db=-50, shortest_gap=0.1):

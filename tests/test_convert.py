@@ -17,36 +17,19 @@ from audiobook import events
 from audiobook.conversion.destination import Destination, output_path
 from audiobook.conversion.manifest import Manifest
 from audiobook.conversion.plan import choose_narrator
-from audiobook.convert import convert
+from audiobook.conversion.preflight import appraise
 from audiobook.errors import BookError, CancelledError, LanguageError, OutputError, UsageError
 from audiobook.kokoro.voices import load_voice
-from audiobook.settings import Settings
+from audiobook.settings import Format, Settings
 from audiobook.synthesis.store import ClipStore
+from tests.converting import STORY, names_beside, run, write_book
 from tests.listening import decode, mark_errors, probe, sounds
 from tests.tones import ToneSynthesizer
-
-STORY = """\
-# The Door
-
-It was shut.
-
-She knocked twice.
-
-* * *
-
-Nobody came.
-
-# The Window
-
-It was open.
-"""
 
 
 @pytest.fixture
 def book(tmp_path):
-    path = tmp_path / "story.md"
-    path.write_text(STORY)
-    return path
+    return write_book(tmp_path)
 
 
 @pytest.fixture
@@ -61,18 +44,8 @@ def own_voice(tmp_path_factory, monkeypatch):
     return write
 
 
-def run(book, listener=events.ignore, cancel=None, synthesizer=None, **choices):
-    synthesizer = synthesizer or ToneSynthesizer()
-    settings = Settings(**choices)
-    return convert(book, settings, listener=listener, cancel=cancel, synthesizer=synthesizer)
-
-
 def manifest_path(result):
-    return Destination(result.outputs[0], overwrite=False).manifest_path
-
-
-def names_beside(book):
-    return sorted(path.name for path in book.parent.iterdir())
+    return Destination(result.book, Settings(output=result.outputs[0])).manifest_path
 
 
 def test_marks_pauses_and_the_manifest_agree_with_the_audio(book, needs):
@@ -91,7 +64,7 @@ def test_marks_pauses_and_the_manifest_agree_with_the_audio(book, needs):
     pauses = [later[0] - earlier[1] for earlier, later in pairwise(heard)]
     assert pauses == pytest.approx([1.2, 0.75, 1.85, 2.4, 1.2], abs=0.08)
     chapters = Manifest.load(manifest_path(result)).chapters
-    times = [(chunk.start_seconds, chunk.end_seconds) for one in chapters for chunk in one.chunks]
+    times = [(said.start_seconds, said.end_seconds) for one in chapters for said in one.sentences]
     assert np.abs(np.subtract(times, heard)).max() < 0.06
 
 
@@ -202,6 +175,12 @@ REFUSALS = {
     "a language with no voice": ({"language": "cs"}, LanguageError, "cs"),
     "the book as output": ({"output": Path("story.md")}, UsageError, ".m4b"),
     "a folder inside a file": ({"output": Path("story.md/x.m4b")}, OutputError, "story.md"),
+    "too low a bitrate": ({"bitrate": 8}, UsageError, "16 to 128"),
+    "a blend with no weight": ({"voice": "narrator:0"}, UsageError, "above 0"),
+    "an unknown dialogue voice": ({"dialogue_voice": "nobody"}, UsageError, "nobody"),
+    "a missing cover": ({"cover": Path("absent.jpg")}, BookError, "absent.jpg"),
+    "a cover that is no picture": ({"cover": Path("story.md")}, BookError, "cannot be the cover"),
+    "Opus to read along": ({"format": Format.OPUS, "read_along": True}, UsageError, "m4b or mp3"),
     "a name too long": ({"output": Path("x" * 300 + ".m4b")}, OutputError, "Cannot write"),
 }
 
@@ -213,6 +192,8 @@ def test_what_cannot_work_is_refused_before_synthesis(book, monkeypatch, case):
     synthesizer = ToneSynthesizer()
     with pytest.raises(error, match=message):
         run(book, synthesizer=synthesizer, overwrite=True, **choices)
+    with pytest.raises(error, match=message):
+        appraise(book, Settings(**choices))
     assert not synthesizer.keys
     assert names_beside(book) == ["story.md"]
 
@@ -250,7 +231,7 @@ def test_a_disk_that_fills_on_the_way_gives_a_message_and_can_be_retried(book, m
             resource.setrlimit(resource.RLIMIT_FSIZE, (limit_bytes, limits[1]))
 
     try:
-        with pytest.raises(OutputError, match="Cannot write in"):
+        with pytest.raises(OutputError, match=r"Cannot (write|keep phonemes) in"):
             run(book, fill_disk)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, limits)

@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from audiobook.cli import cache, convert, devices, inspect, queue, say, voices, watch
+from audiobook.cli import cache, convert, devices, fix, inspect, queue, say, voices, watch, words
 from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
 
@@ -22,6 +22,8 @@ app.command()(convert.convert)
 app.command()(inspect.inspect)
 app.command()(say.say)
 app.command()(voices.voices)
+app.command()(words.words)
+app.command()(fix.fix)
 app.add_typer(queue.app, name="queue")
 app.command()(watch.watch)
 app.add_typer(cache.app, name="cache")

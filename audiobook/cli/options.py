@@ -3,7 +3,8 @@
 import functools
 import inspect
 import re
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -116,13 +117,20 @@ def _settings_from(values: dict[str, Any]) -> Settings:
     return replace(load_preferences().settings, **given)
 
 
+def input_lines() -> Iterator[str]:
+    """Standard input, a line at a time."""
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
+            yield from (line.removesuffix("\n") for line in lines)
+    except UnicodeDecodeError as error:
+        raise UsageError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
+
+
 _RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?")
 
 
-def parse_numbers(text: str | None, option: str) -> tuple[int, ...]:
+def parse_numbers(text: str, option: str) -> tuple[int, ...]:
     """The numbers that a list such as "1-3,7" names, in order and each once."""
-    if text is None:
-        return ()
     numbers: set[int] = set()
     for part in text.strip(", ").split(","):
         match = _RANGE.fullmatch(part)
@@ -134,11 +142,3 @@ def parse_numbers(text: str | None, option: str) -> tuple[int, ...]:
             )
         numbers.update(range(first, last + 1))
     return tuple(sorted(numbers))
-
-
-# Until cli/convert.py takes `with_settings`.
-VoiceOption = LanguageOption = IncludeOption = Annotated[str | None, typer.Option()]
-SpeedOption = Annotated[float, typer.Option()]
-DeviceOption = Annotated[Device, typer.Option()]
-NotesOption = Annotated[Notes, typer.Option()]
-OverwriteOption = Annotated[bool, typer.Option("--overwrite")]

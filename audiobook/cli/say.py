@@ -1,6 +1,5 @@
 """`audiobook say`."""
 
-import sys
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
@@ -39,27 +38,18 @@ def say(
         raise UsageError("--phonemes prints and makes no audio. Leave out --raw and -o.")
     with TerminalProgress() as progress:
         if phonemes:
-            _print_phonemes(_input_lines() if text == "-" else [text], settings, progress)
+            _print_phonemes(options.input_lines() if text == "-" else [text], settings, progress)
             return
         path = (output or Path("speech.wav")).absolute()
-        passage = "\n".join(_input_lines()) if text == "-" else text
+        passage = "\n".join(options.input_lines()) if text == "-" else text
         _write_speech(passage, path, raw, settings, progress)
     show(str(path))
 
 
-def _input_lines() -> Iterable[str]:
-    try:
-        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
-            yield from (line.removesuffix("\n") for line in lines)
-    except UnicodeDecodeError as error:
-        raise UsageError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
-
-
 def _print_phonemes(lines: Iterable[str], settings: Settings, listener: Listener) -> None:
     from audiobook.conversion.plan import choose_narrator
-    from audiobook.text.script import ScriptWriter
 
-    with ScriptWriter(choose_narrator(None, settings, listener).language, listener) as writer:
+    with choose_narrator(None, settings, listener).writer(listener) as writer:
         for line in lines:
             show(writer.phonemes(line))
 
@@ -71,14 +61,12 @@ def _write_speech(text: str, path: Path, raw: bool, settings: Settings, listener
         pool.start()  # the model loads during the imports
         from audiobook.audio.wav import write_wav
         from audiobook.conversion import passage
-        from audiobook.conversion.plan import choose_narrator
 
         _check_output(path, settings.overwrite)
-        narrator = choose_narrator(None, settings, listener)
         if raw:
-            pieces = [passage.speak_phonemes(text, narrator, pool)]
+            pieces = [passage.speak_phonemes(text, settings, pool, listener)]
         else:
-            pieces = passage.speak(text, narrator, pool, listener)
+            pieces = passage.speak(text, settings, pool, listener)
     with writing_in(path.parent), replacing(path) as scratch:
         write_wav(scratch, pieces)
 

@@ -1,56 +1,65 @@
-"""Lays recordings end to end, and notes when each chunk and chapter is heard."""
+"""Lays recordings end to end, and notes when each chunk, sentence and chapter is heard."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
 
-import numpy as np
-
-from audiobook.audio import aac
 from audiobook.audio.spool import Spool
-from audiobook.conversion.manifest import ChapterTime, ChunkTime
-from audiobook.conversion.plan import CHAPTER_GAP_SECONDS
-from audiobook.conversion.recording import Recording
+from audiobook.audio.subtitles import Cue
+from audiobook.book import Chapter
+from audiobook.conversion.plan import Recording
+from audiobook.conversion.timeline import ChapterTime, ChunkTime, TextTime
+from audiobook.conversion.timing import TimedChunk, cue_times, sentence_times
 from audiobook.errors import BookError
-from audiobook.kokoro.speech import SAMPLE_RATE
+from audiobook.settings import Settings
 
 
-@dataclass(frozen=True)
-class Timeline:
-    chapters: tuple[ChapterTime, ...]
-    synthesized_chunks: int
-
-
-def assemble(recordings: Iterable[Recording], spool: Spool, speed: float) -> Timeline:
+@dataclass
+class Assembly:
     """Times come from counts of packets; sums of sample counts would drift."""
-    gap = aac.encode(np.zeros(round(CHAPTER_GAP_SECONDS / speed * SAMPLE_RATE), np.int16))
-    chapters = []
-    synthesized_chunks = 0
-    for chapter, its_recordings in groupby(recordings, lambda recording: recording.line.chapter):
-        start_seconds = spool.seconds
-        chunks = []
-        for recording in its_recordings:
-            chunks.append(_chunk_time(recording, spool.seconds))
-            spool.extend(recording.packets)
-            synthesized_chunks += recording.synthesized
-        spool.extend(gap)
-        chapters.append(
-            ChapterTime(chapter.number, chapter.title, start_seconds, spool.seconds, tuple(chunks))
-        )
-    if not chapters:
-        raise BookError(
-            "There are no words to narrate. `audiobook inspect BOOK --text` shows what was found."
-        )
-    return Timeline(tuple(chapters), synthesized_chunks)
 
+    spool: Spool
+    settings: Settings
+    chapters: list[ChapterTime] = field(default_factory=list)
+    cues: list[Cue] = field(default_factory=list)  # only if subtitles are wanted
+    synthesized_chunks: int = 0
 
-def _chunk_time(recording: Recording, start_seconds: float) -> ChunkTime:
-    line = recording.line
-    return ChunkTime(
-        line.key,
-        line.chunk.text,
-        line.chunk.block_index,
-        round(start_seconds, 3),
-        round(start_seconds + recording.speech_seconds, 3),
-        recording.trimmed_seconds,
-    )
+    def lay(self, recordings: Iterable[Recording]) -> None:
+        gap = self.spool.codec.silence(self.settings.pauses.chapter / self.settings.speed)
+        for chapter, its_own in groupby(recordings, lambda recording: recording.line.chapter):
+            self.chapters.append(self._lay_chapter(chapter, its_own, gap))
+        if not self.chapters:
+            raise BookError(
+                "There are no words to narrate. "
+                "`audiobook inspect BOOK --text` shows what was found."
+            )
+
+    def _lay_chapter(
+        self, chapter: Chapter, recordings: Iterable[Recording], gap: list[bytes]
+    ) -> ChapterTime:
+        start_seconds = self.spool.seconds
+        chunks: list[ChunkTime] = []
+        sentences: list[TextTime] = []
+        for index, its_own in groupby(recordings, lambda one: one.line.chunk.block_index):
+            text, timed = chapter.blocks[index].text, list(map(self._lay_chunk, its_own))
+            chunks += (time for _, time in timed)
+            sentences += sentence_times(text, timed)
+            if self.settings.subtitles:
+                cues = cue_times(text, timed)
+                self.cues += (Cue(cue.start_seconds, cue.end_seconds, cue.text) for cue in cues)
+        self.spool.extend(gap)
+        times = start_seconds, self.spool.seconds
+        return ChapterTime(chapter.number, chapter.title, *times, tuple(chunks), tuple(sentences))
+
+    def _lay_chunk(self, recording: Recording) -> TimedChunk:
+        start_seconds = self.spool.seconds
+        self.spool.extend(recording.packets)
+        self.synthesized_chunks += recording.synthesized
+        return recording.line.chunk, ChunkTime(
+            recording.line.signature(self.spool.codec),
+            round(start_seconds, 3),
+            round(self.spool.seconds, 3),
+            round(recording.speech_seconds, 3),
+            recording.trimmed_seconds,
+            recording.durations,
+        )

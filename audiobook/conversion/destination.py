@@ -1,33 +1,35 @@
-"""Where an audiobook goes, and how it comes to be there whole or not at all."""
+"""Where an audiobook goes, and how its files come to be there whole or not at all."""
 
 import hashlib
 import os
 import re
+import shutil
+import tempfile
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
+from audiobook.conversion.manifest import SUFFIX, Manifest, manifests_folder
+from audiobook.conversion.naming import Names, is_folder
+from audiobook.conversion.recipe import Recipe
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, WaitingForOutput
-from audiobook.paths import replacing, state_folder, writing_in
-from audiobook.settings import Format, Settings
+from audiobook.paths import writing_in
+from audiobook.settings import Settings
 
-# The endings that name a file of each format, the usual one first.
-_SUFFIXES = {Format.M4B: (".m4b", ".m4a")}
 _ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
 
 
 def output_path(book_path: Path, settings: Settings) -> Path:
-    """The file that `settings.output` means for this book."""
-    suffixes = _SUFFIXES[settings.format]
+    """The file that `settings.output` means for this book. Any others are named after it."""
+    suffixes = settings.format.suffixes
     target = Path(settings.output or book_path.parent).absolute()
-    if settings.output and not _is_folder(target):
+    if settings.output and not is_folder(target):
         if target.suffix.lower() in suffixes:
             return target
         if _ANY_FILE_SUFFIX.fullmatch(target.suffix):
@@ -35,18 +37,26 @@ def output_path(book_path: Path, settings: Settings) -> Path:
                 f"{settings.output} is neither a folder nor the name of an {settings.format} file. "
                 f"End the name in {suffixes[0]}, or make the folder first."
             )
-    return target / f"{book_path.stem}{suffixes[0]}"
+    path = target / f"{book_path.stem}{suffixes[0]}"
+    return Names(path, settings).sample if settings.sample else path
 
 
-@dataclass(frozen=True)
 class Destination:
-    path: Path
-    overwrite: bool
+    """`replace_own` lets it replace, without `overwrite`, what was made here from the same book."""
 
-    @cached_property
-    def manifest_path(self) -> Path:
+    def __init__(self, book_path: Path, settings: Settings, replace_own: bool = False) -> None:
+        self.source = book_path.absolute()
+        self.recipe = Recipe.of(book_path, settings)
+        self.path = output_path(book_path, settings)
+        self.names = Names(self.path, settings)
         place = os.path.normcase(self.path.parent.resolve() / self.path.name)
-        return state_folder() / "manifests" / f"{_short_hash(place)}.json"
+        self.id = hashlib.sha256(os.fsencode(place)).hexdigest()[:32]
+        self.manifest_path = manifests_folder() / f"{self.id}{SUFFIX}"
+        # The manifest of files that are taking their names, which no system does all at once.
+        self._pending_path = self.manifest_path.with_suffix(".pending")
+        self._scratch = self.path.with_name(f".{self.id}.partial")
+        self._overwrite = settings.overwrite
+        self._replace_own = replace_own
 
     @contextmanager
     def claimed(self, listener: Listener, cancel: threading.Event) -> Iterator[None]:
@@ -58,45 +68,95 @@ class Destination:
                 while not _acquire(lock, POLL_SECONDS):
                     stop_if_set(cancel)
         try:
+            self._clear_scratch()
             yield
         finally:
             lock.release()
 
-    def check_free(self) -> None:
-        if _is_folder(self.path):
-            raise OutputError(f"{self.path} is a folder. Name another output with -o.")
-        if os.path.lexists(self.path) and not self.overwrite:
-            raise OutputError(
-                f"{self.path} already exists, and is not this book with these settings. "
-                "Add --overwrite to replace it, or name another output with -o."
-            )
+    @cached_property
+    def manifest(self) -> Manifest | None:
+        """Of the last conversion that ended here."""
+        return Manifest.load(self.manifest_path)
+
+    @cached_property
+    def records(self) -> list[Manifest]:
+        """The manifests that may describe files which are here now."""
+        return list(filter(None, (self.manifest, Manifest.load(self._pending_path))))
+
+    def check_free(self, paths: list[Path] | None = None) -> None:
+        """Raise if a file is in the way of `paths`, or else of any name that may be needed."""
+        for path in self.names.taken() if paths is None else filter(os.path.lexists, paths):
+            if is_folder(path):
+                raise OutputError(f"{path} is a folder. Name another output with -o.")
+            if path.resolve() == self.source.resolve():
+                raise OutputError(f"{path} is the book itself. Name another output with -o.")
+            if not (self._overwrite or self._is_replaceable(path)):
+                raise OutputError(
+                    f"{path} already exists, and is not this book with these settings. "
+                    "Add --overwrite to replace it, or name another output with -o."
+                )
 
     def check_writable(self) -> None:
-        """Try the name and the folder, which also clears the scratch file of a killed run."""
-        with writing_in(self.path.parent):
-            self.path.exists()  # raises if the name is too long
-            scratch = self.path.with_name(self._scratch_name)
-            scratch.write_bytes(b"\0")
-            scratch.unlink()
+        """Try the name and the folders, and leave nothing behind."""
+        for folder in {nearest_existing(self.path.parent), nearest_existing(self.names.folder)}:
+            with writing_in(folder), tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+                (folder / self.path.name).exists()  # raises if the name is too long
+                file.write(b"\0")
 
     @contextmanager
-    def publishing(self) -> Iterator[Path]:
-        """Yield a scratch file that takes the output's name if the block succeeds."""
-        with writing_in(self.path.parent), replacing(self.path, self._scratch_name) as scratch:
-            yield scratch
-            with scratch.open("r+b") as file:
+    def drafting(self) -> Iterator[Path]:
+        """Yield an empty hidden folder on the output's disk."""
+        try:
+            with writing_in(self.path.parent):
+                self._scratch.mkdir(exist_ok=True)
+                yield self._scratch
+        finally:
+            self._clear_scratch()
+
+    def publish(self, drafts: Mapping[Path, Path], manifest: Manifest) -> None:
+        """Give each draft its name, and remove our earlier files that none of them replaces."""
+        self.check_free(list(drafts))  # hours may have passed since the first look
+        earlier = {path for record in self.records for path in record.paths(self.path)}
+        outdated = list(filter(self._is_replaceable, earlier - drafts.keys()))
+        for draft in drafts.values():
+            with draft.open("r+b") as file:
                 os.fsync(file.fileno())
-            self.check_free()  # hours may have passed since the first look
+        # First, so that no kill can leave a file that a rerun takes for a stranger's.
+        manifest.save(self._pending_path)
+        for path in outdated:  # before, since it may be a new name but for its capitals
+            path.unlink(missing_ok=True)
+        for path, draft in drafts.items():
+            path.parent.mkdir(exist_ok=True)
+            draft.replace(path)
+        with writing_in(self.manifest_path.parent):
+            self._pending_path.replace(self.manifest_path)
 
-    @property
-    def _scratch_name(self) -> str:
-        """The same for every run that shares the claim, and for no other."""
-        return f".{_short_hash(str(self.manifest_path))}.partial"
+    def _is_replaceable(self, path: Path) -> bool:
+        """Whether it is an unchanged file of ours, from a conversion that this one may replace."""
+        return any(record.describes(path, self.path) for record in self._superseded)
+
+    @cached_property
+    def _superseded(self) -> list[Manifest]:
+        is_resumed = any(
+            record.recipe == self.recipe
+            and not (record is self.manifest and record.is_intact(self.path))
+            for record in self.records
+        )
+        return [
+            record
+            for record in self.records
+            if self._overwrite
+            or is_resumed
+            or (record.source == self.source and (self._replace_own or record.settings.sample))
+        ]
+
+    def _clear_scratch(self) -> None:
+        # Where it cannot be removed, the folder cannot be written either, and that is reported.
+        shutil.rmtree(self._scratch, ignore_errors=True)
 
 
-def _is_folder(path: Path) -> bool:
-    """Path.is_dir raises on a forbidden or overlong name, which `check_writable` reports better."""
-    return os.path.isdir(path)  # noqa: PTH112
+def nearest_existing(path: Path) -> Path:
+    return next(filter(os.path.lexists, (path, *path.parents)), path)
 
 
 def _acquire(lock: FileLock, seconds: float) -> bool:
@@ -105,7 +165,3 @@ def _acquire(lock: FileLock, seconds: float) -> bool:
     except Timeout:
         return False
     return True
-
-
-def _short_hash(path: str) -> str:
-    return hashlib.sha256(os.fsencode(path)).hexdigest()[:32]

@@ -1,42 +1,28 @@
-"""The record of a finished output: what it was made from, and when each chunk is heard in it."""
+"""The record of an audiobook: what it was made from, its files, and when each line is heard.
+
+It is a file of JSON lines: a short header, which can be read alone, and then a line a chapter.
+"""
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass
-from importlib.metadata import version
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from audiobook.errors import BookError
-from audiobook.kokoro.speech import MODEL_VERSION, Voice
-from audiobook.paths import replacing, writing_in
+from audiobook.conversion.recipe import Recipe, file_sha256
+from audiobook.conversion.timeline import ChapterTime, ChunkTime, Part, TextTime
+from audiobook.errors import UsageError
+from audiobook.kokoro.speech import Voice
+from audiobook.paths import replacing, state_folder, writing_in
 from audiobook.settings import Settings
 
 FORMAT_VERSION = 1
-
-# Every other setting shapes the audiobook, so a new one counts unless it is named here.
-_INAUDIBLE_SETTINGS = ("output", "device", "overwrite")
-
-Recipe = dict[str, Any]
+SUFFIX = ".jsonl"
 
 
-@dataclass(frozen=True, slots=True)
-class ChunkTime:
-    key: str  # of its clip
-    text: str
-    block_index: int
-    start_seconds: float
-    end_seconds: float  # of the speech, before its pause
-    trimmed_seconds: float  # the clip's token durations begin this long before `start_seconds`
-
-
-@dataclass(frozen=True)
-class ChapterTime:
-    number: int
-    title: str
-    start_seconds: float
-    end_seconds: float
-    chunks: tuple[ChunkTime, ...]
+def manifests_folder() -> Path:
+    return state_folder() / "manifests"
 
 
 @dataclass(frozen=True)
@@ -48,14 +34,14 @@ class FileIdentity:
     @classmethod
     def of(cls, path: Path) -> Self:
         status = path.stat()
-        return cls(status.st_size, status.st_mtime_ns, _sha256(path))
+        return cls(status.st_size, status.st_mtime_ns, file_sha256(path))
 
     def matches(self, path: Path) -> bool:
         """Reads the file only if it was touched, as a copy or a restored backup is."""
         try:
             status = path.stat()
             return status.st_size == self.size and (
-                status.st_mtime_ns == self.modified_ns or _sha256(path) == self.sha256
+                status.st_mtime_ns == self.modified_ns or file_sha256(path) == self.sha256
             )
         except OSError:
             return False
@@ -63,60 +49,80 @@ class FileIdentity:
 
 @dataclass(frozen=True)
 class Manifest:
-    source: str
-    output: str
+    """Its methods take the output's path anew, since a folder can be reached by several."""
+
+    source: Path
+    output: Path
+    settings: Settings
     recipe: Recipe
+    language: str  # the narrator's
     voices: dict[str, str]  # name -> `voice_digest`, since a voice's file can change
-    file: FileIdentity
+    files: dict[str, FileIdentity]  # by their paths from the output's folder, the audio first
+    parts: tuple[Part, ...]
     chapters: tuple[ChapterTime, ...]
 
     @property
     def audio_seconds(self) -> float:
-        return self.chapters[-1].end_seconds
+        return self.parts[-1].end_seconds
 
     @property
     def chunk_count(self) -> int:
         return sum(len(chapter.chunks) for chapter in self.chapters)
 
+    def paths(self, output: Path) -> tuple[Path, ...]:
+        return tuple(output.parent / name for name in self.files)
+
+    def describes(self, path: Path, output: Path) -> bool:
+        identity = self.files.get(path.relative_to(output.parent).as_posix())
+        return identity is not None and identity.matches(path)
+
+    def is_intact(self, output: Path) -> bool:
+        return all(self.describes(path, output) for path in self.paths(output))
+
     def save(self, path: Path) -> None:
-        with writing_in(path.parent), replacing(path, f"{path.name}.partial") as scratch:
-            scratch.write_text(json.dumps({"version": FORMAT_VERSION, **asdict(self)}), "ascii")
+        header = {
+            **asdict(replace(self, chapters=())),
+            "version": FORMAT_VERSION,
+            "settings": json.loads(self.settings.to_json()),
+            "chapters": len(self.chapters),
+        }
+        with (
+            writing_in(path.parent),
+            replacing(path, f"{path.name}.partial") as scratch,
+            scratch.open("w", encoding="ascii") as file,
+        ):
+            for fields in (header, *map(vars, self.chapters)):
+                file.write(json.dumps(fields, default=str, separators=(",", ":")) + "\n")
 
     @classmethod
-    def load(cls, path: Path) -> Self | None:
+    def load(cls, path: Path, *, chapters: bool = True) -> Self | None:
         """None if it is missing, damaged or of another version, and so vouches for nothing."""
         try:
-            fields = json.loads(path.read_bytes())
-            if fields.pop("version") != FORMAT_VERSION:
-                return None
-            file = FileIdentity(**fields.pop("file"))
-            chapters = tuple(map(_chapter_time, fields.pop("chapters")))
-            return cls(**fields, file=file, chapters=chapters)
-        except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+            with path.open("rb") as lines:
+                header = json.loads(lines.readline())
+                if header["version"] != FORMAT_VERSION:
+                    return None
+                count = header["chapters"] if chapters else 0
+                return cls(
+                    Path(header["source"]),
+                    Path(header["output"]),
+                    Settings.from_json(json.dumps(header["settings"])),
+                    Recipe(**header["recipe"]),
+                    header["language"],
+                    header["voices"],
+                    {name: FileIdentity(**file) for name, file in header["files"].items()},
+                    tuple(Part(*part) for part in header["parts"]),
+                    tuple(_chapter_time(json.loads(lines.readline())) for _ in range(count)),
+                )
+        except (OSError, ValueError, KeyError, TypeError, AttributeError, UsageError):
             return None
 
 
-def recipe_for(book_path: Path, settings: Settings) -> Recipe:
-    """All that decides the audiobook and is known without parsing the book, as JSON holds it."""
-    if book_path.exists() and not book_path.is_file():
-        raise BookError(f"{book_path} is not a file. Name the book's own file.")
-    try:
-        source_sha256 = _sha256(book_path)
-    except OSError as error:
-        raise BookError(
-            f"Cannot read {book_path}: {error.strerror}. Check its name and its permissions."
-        ) from error
-    recipe = {
-        "program_version": version("kokoro-audiobook"),
-        "model_version": MODEL_VERSION,
-        "source_sha256": source_sha256,
-        "settings": {
-            name: value
-            for name, value in json.loads(settings.to_json()).items()
-            if name not in _INAUDIBLE_SETTINGS
-        },
-    }
-    return dict(json.loads(json.dumps(recipe)))
+def all_headers() -> Iterator[tuple[Path, Manifest]]:
+    """Every manifest's path, and the manifest without its chapters."""
+    for path in sorted(manifests_folder().glob(f"*{SUFFIX}")):
+        if manifest := Manifest.load(path, chapters=False):
+            yield path, manifest
 
 
 def voice_digest(voice: Voice) -> str:
@@ -124,10 +130,6 @@ def voice_digest(voice: Voice) -> str:
 
 
 def _chapter_time(fields: dict[str, Any]) -> ChapterTime:
-    chunks = tuple(ChunkTime(**chunk) for chunk in fields.pop("chunks"))
-    return ChapterTime(**fields, chunks=chunks)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+    chunks = tuple(ChunkTime(*chunk) for chunk in fields.pop("chunks"))
+    sentences = tuple(TextTime(*sentence) for sentence in fields.pop("sentences"))
+    return ChapterTime(**fields, chunks=chunks, sentences=sentences)

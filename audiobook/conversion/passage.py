@@ -4,22 +4,31 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future
+from pathlib import Path
 
 from audiobook.audio.mastering import Pcm, master, to_pcm
 from audiobook.book import Block, BlockKind, Chapter
-from audiobook.conversion.plan import Line, Narrator, plan_lines
+from audiobook.conversion.plan import Line, choose_narrator, plan_lines
 from audiobook.errors import UsageError
-from audiobook.events import Listener
+from audiobook.events import Listener, ignore
 from audiobook.kokoro.speech import Clip
+from audiobook.settings import Settings
 from audiobook.synthesis.synthesizer import Synthesizer
-from audiobook.text.script import ScriptWriter
 
 
-def speak(text: str, narrator: Narrator, synthesizer: Synthesizer, listener: Listener) -> list[Pcm]:
-    """Each chunk as an audiobook would have it. The clip store is left alone."""
+def speak(
+    text: str,
+    settings: Settings,
+    synthesizer: Synthesizer,
+    listener: Listener = ignore,
+    book_language: str | None = None,
+    book_path: Path | None = None,
+) -> list[Pcm]:
+    """Each chunk as an audiobook would have it, with any book's corrections. Nothing is stored."""
+    narrator = choose_narrator(book_language, settings, listener, book_path)
     paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
     blocks = tuple(Block(BlockKind.PARAGRAPH, paragraph) for paragraph in paragraphs if paragraph)
-    with ScriptWriter(narrator.language, listener) as writer:
+    with narrator.writer(listener) as writer:
         lines = plan_lines([Chapter(1, "", blocks)], narrator, writer)
         pieces = [
             master(clip.result().samples, line.pause_seconds).samples
@@ -30,9 +39,11 @@ def speak(text: str, narrator: Narrator, synthesizer: Synthesizer, listener: Lis
     return pieces
 
 
-def speak_phonemes(phonemes: str, narrator: Narrator, synthesizer: Synthesizer) -> Pcm:
+def speak_phonemes(
+    phonemes: str, settings: Settings, synthesizer: Synthesizer, listener: Listener = ignore
+) -> Pcm:
     """The model's own samples: no trimming, gain or pause."""
-    utterance = narrator.voice.utterance(phonemes, narrator.speed)
+    utterance = choose_narrator(None, settings, listener).voice.utterance(phonemes, settings.speed)
     return to_pcm(synthesizer.submit(utterance).result().samples)
 
 

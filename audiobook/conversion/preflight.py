@@ -5,79 +5,127 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
-from audiobook.audio import aac
-from audiobook.book import Chapter, Metadata, Skipped
-from audiobook.conversion.destination import Destination, output_path
-from audiobook.conversion.plan import choose_chapters, choose_narrator
-from audiobook.epub import read_book
-from audiobook.errors import OutputError
+from audiobook.book import Metadata, Skipped
+from audiobook.conversion.destination import Destination, nearest_existing
+from audiobook.conversion.edition import Edition
+from audiobook.conversion.freshness import manifest_if_up_to_date
+from audiobook.conversion.preferences import load_preferences
+from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, ignore
 from audiobook.paths import state_folder, writing_in
-from audiobook.settings import Settings
+from audiobook.settings import Format, Settings
 from audiobook.synthesis import store
 
-# UTF-8 evens out the scripts: a Chinese character is three bytes, and takes three letters' time.
-_TEXT_BYTES_PER_SECOND = 14
 _SPARE_BYTES = 5_000_000  # for the cover, the tags and the manifest
+
+
+class DiskNeeds(Protocol):
+    @property
+    def output(self) -> Path: ...
+    @property
+    def output_bytes(self) -> int: ...
+    @property
+    def clip_bytes(self) -> int: ...
 
 
 @dataclass(frozen=True)
 class Appraisal:
-    metadata: Metadata  # with the title and author of the settings
+    metadata: Metadata  # with the title, author and cover of the settings
     word_count: int
-    audio_seconds: float
+    audio_seconds: float  # as expected
     skipped: tuple[Skipped, ...]
     output: Path
     output_bytes: int
     clip_bytes: int
+    up_to_date: bool  # and so needs no room
 
 
-def appraise(book_path: Path, settings: Settings, listener: Listener = ignore) -> Appraisal:
+def appraise(
+    book_path: Path, settings: Settings, listener: Listener = ignore, *, replace_own: bool = False
+) -> Appraisal:
     """Make every check that needs no synthesis, and raise what `convert` would."""
-    book = read_book(book_path, notes=settings.notes, include=settings.include)
-    chapters = choose_chapters(book, settings.chapters)
-    choose_narrator(book.metadata.language, settings, listener)
-    seconds = estimate_seconds(chapters, settings.speed)
-    destination = Destination(output_path(book_path, settings), settings.overwrite)
-    check(destination, store.ClipStore(), seconds)
-    return Appraisal(
-        book.metadata,
-        sum(chapter.word_count for chapter in chapters),
-        seconds,
-        book.skipped,
-        destination.path,
-        round(seconds * aac.BYTES_PER_SECOND),
-        round(seconds * store.BYTES_PER_SECOND),
-    )
+    destination = Destination(book_path, settings, replace_own)
+    up_to_date = manifest_if_up_to_date(destination, settings, listener) is not None
+    if not up_to_date:
+        destination.check_free()
+    edition = Edition.prepare(book_path, settings, listener)
+    if not up_to_date:
+        check(edition, destination, settings, listener)
+    return _appraisal(edition, destination, settings, up_to_date)
 
 
-def estimate_seconds(chapters: Iterable[Chapter], speed: float) -> float:
-    text_bytes = sum(len(chapter.text.encode(errors="replace")) for chapter in chapters)
-    return text_bytes / _TEXT_BYTES_PER_SECOND / speed
-
-
-def check(destination: Destination, clips: store.ClipStore, audio_seconds: float) -> None:
+def check(
+    edition: Edition, destination: Destination, settings: Settings, listener: Listener
+) -> None:
+    if settings.read_along and settings.format is Format.OPUS:
+        raise UsageError(
+            "EPUB readers do not play Opus. For --read-along, use --format m4b or mp3."
+        )
     destination.check_writable()
+    check_disks([_appraisal(edition, destination, settings, up_to_date=False)])
+    edition.codec.check()
+    with edition.narrator.writer(listener) as writer:
+        writer.check(edition.book.chapters)
+
+
+def check_disks(needs: Iterable[DiskNeeds]) -> None:
+    """Raise OutputError unless the disks hold all these books, converted one after another."""
+    books = [book for book in needs if book.output_bytes]
+    if not books:
+        return
     with writing_in(state_folder()):
-        _check_disks(destination.path.parent, clips, audio_seconds)
-    aac.check_encoder()
-
-
-def _check_disks(output_folder: Path, clips: store.ClipStore, audio_seconds: float) -> None:
-    clip_bytes = audio_seconds * store.BYTES_PER_SECOND
-    encoded_bytes = audio_seconds * aac.BYTES_PER_SECOND + _SPARE_BYTES
-    state_disk, output_disk = state_folder().stat().st_dev, output_folder.stat().st_dev
-    needs = Counter({state_disk: round(clip_bytes + encoded_bytes)})  # the store and the spool
-    needs[output_disk] += round(encoded_bytes)
-    for disk, folder in {output_disk: output_folder, state_disk: state_folder()}.items():
-        needed, free = needs[disk], shutil.disk_usage(folder).free
+        state_disk = state_folder().stat().st_dev
+    # The store is brought back within its bound after each book.
+    clip_sizes = [book.clip_bytes for book in books]
+    clip_bytes = min(sum(clip_sizes), load_preferences().cache_limit_bytes + max(clip_sizes))
+    spool_bytes = max(book.output_bytes for book in books)
+    totals = Counter({state_disk: clip_bytes + spool_bytes})
+    folders = {state_disk: state_folder()}
+    for book in books:
+        folder = nearest_existing(book.output.parent)
+        disk = folder.stat().st_dev
+        folders.setdefault(disk, folder)
+        totals[disk] += book.output_bytes
+    for disk, folder in folders.items():
+        needed, free = totals[disk], shutil.disk_usage(folder).free
         if needed > free and disk == state_disk:
-            # Which stored clips are this book's is not known yet. A resume must not be refused.
-            needed -= min(round(clip_bytes), clips.size_bytes())
+            # Which stored clips are these books' is not known yet. A resume must not be refused.
+            needed -= min(clip_bytes, store.ClipStore().size_bytes())
         if needed > free:
+            subject = f"These {len(books)} books need" if books[1:] else "This book needs"
             move = "set AUDIOBOOK_HOME to a folder" if disk == state_disk else "name an output"
             raise OutputError(
-                f"This book needs about {needed / 1e6:,.0f} MB on the disk that holds {folder}, "
+                f"{subject} about {needed / 1e6:,.0f} MB on the disk that holds {folder}, "
                 f"which has {free / 1e6:,.0f} MB free. Free some space, or {move} on another disk."
             )
+
+
+def _appraisal(
+    edition: Edition, destination: Destination, settings: Settings, up_to_date: bool
+) -> Appraisal:
+    book = edition.book
+    word_count = sum(chapter.word_count for chapter in book.chapters)
+    facts = book.metadata, word_count, edition.expected_seconds, book.skipped, destination.path
+    byte_counts = (0, 0) if up_to_date else _output_and_clip_bytes(edition, destination, settings)
+    return Appraisal(*facts, *byte_counts, up_to_date)
+
+
+def _output_and_clip_bytes(
+    edition: Edition, destination: Destination, settings: Settings
+) -> tuple[int, int]:
+    seconds, book = edition.expected_seconds, edition.book
+    output_bytes = audio_bytes = round(seconds * edition.codec.bytes_per_second) + _SPARE_BYTES
+    if settings.read_along:  # its audio is written twice more: as files, then into the EPUB
+        output_bytes += 2 * audio_bytes + destination.source.stat().st_size
+    if destination.names.file_a_chapter and book.metadata.cover:
+        output_bytes += len(book.chapters) * len(book.metadata.cover.image)
+    earlier = destination.manifest
+    if (
+        earlier
+        and earlier.recipe.may_equal(destination.recipe)
+        and earlier.is_intact(destination.path)
+    ):
+        return output_bytes, audio_bytes  # a correction needs the old packets, and few clips
+    return output_bytes, round(seconds * store.BYTES_PER_SECOND)

@@ -4,9 +4,10 @@
 
 One thread steers, and the others only compute. The store is the buffer between the two halves:
 audio in memory is bounded by the synthesizer's appetite and the encoders' window, and a fresh clip
-takes the same road as one from last week.
+takes the same road as one from last week. A line that the salvage holds skips both halves.
 """
 
+import base64
 import os
 import threading
 from collections import deque
@@ -16,11 +17,12 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from audiobook.audio import aac
+from audiobook.audio.codec import Codec
 from audiobook.audio.mastering import master
 from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
-from audiobook.conversion.plan import Line
+from audiobook.conversion.plan import Line, Recording
 from audiobook.conversion.progress import ProgressMeter
+from audiobook.conversion.salvage import Salvage
 from audiobook.kokoro.speech import Clip
 from audiobook.synthesis.store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -30,23 +32,24 @@ _ENCODER_WINDOW = 48  # lines that may be encoded while an earlier one is awaite
 _LOOKAHEAD = 12  # lines that are phonemised before the synthesizer asks for them
 
 
-@dataclass(frozen=True)
-class Recording:
-    line: Line
-    packets: list[bytes]
-    speech_seconds: float
-    trimmed_seconds: float
-    synthesized: bool  # by this run
-
-
 @dataclass(slots=True)
 class _Job:
     line: Line
+    salvage: Salvage | None  # if that holds the line
     encoding: Future[Recording | None] | None = None
 
 
 class Recorder:
-    def __init__(self, synthesizer: Synthesizer, store: ClipStore, meter: ProgressMeter) -> None:
+    def __init__(
+        self,
+        synthesizer: Synthesizer,
+        store: ClipStore,
+        codec: Codec,
+        meter: ProgressMeter,
+        salvage: Salvage | None = None,
+    ) -> None:
+        self._codec = codec
+        self._salvage = salvage
         self._synthesizer = synthesizer
         self._store = store
         self._meter = meter
@@ -86,8 +89,9 @@ class Recorder:
                 sorted(self._unsubmitted, key=lambda line: -len(line.chunk.phonemes))
             )
             return
-        self._jobs.append(_Job(line))
-        if line.key in self._missing or line.key in self._store:
+        salvage = self._salvage if self._salvage and line in self._salvage else None
+        self._jobs.append(_Job(line, salvage))
+        if salvage or line.key in self._missing or line.key in self._store:
             self._meter.reused(line)
         else:
             self._missing.add(line.key)
@@ -107,18 +111,31 @@ class Recorder:
             self._meter.synthesized(line)
 
     def _start_encoding(self) -> None:
+        if self._planning and not (self._missing or self._synthesized):
+            return  # a resume first races to what is missing, so that the devices can start
         for job in islice(self._jobs, _ENCODER_WINDOW):
             key = job.line.key
-            if job.encoding is None and key not in self._missing:
+            if job.encoding is None and job.salvage:
+                job.encoding = self._encoders.submit(job.salvage.recording, job.line)
+            elif job.encoding is None and key not in self._missing:
                 fresh = key in self._synthesized
-                job.encoding = self._encoders.submit(_encode, self._store, job.line, fresh)
+                job.encoding = self._encoders.submit(self._encode, job.line, fresh)
+
+    def _encode(self, line: Line, synthesized: bool) -> Recording | None:
+        clip = self._store.load(line.key)
+        if clip is None:
+            return None
+        take = master(clip.samples, line.pause_seconds - self._codec.join_seconds)
+        durations = base64.b64encode(clip.durations.clip(0, 255).astype("u1").tobytes()).decode()
+        times = take.speech_seconds, take.trimmed_seconds, durations
+        return Recording(line, self._codec.encode(take.samples), *times, synthesized)
 
     def _hand_over(self, recording: Recording | None) -> Iterator[Recording]:
         if recording is None:
             self._redo(self._jobs[0])
             return
         self._jobs.popleft()
-        self._meter.encoded(recording.line, len(recording.packets) * aac.PACKET_SECONDS)
+        self._meter.encoded(recording.line, len(recording.packets) * self._codec.packet_seconds)
         yield recording
 
     def _redo(self, job: _Job) -> None:
@@ -142,12 +159,3 @@ class Recorder:
         for future in kept:
             if future.done() and future.exception() is None:
                 self._store.save(self._submitted[future].key, future.result())
-
-
-def _encode(store: ClipStore, line: Line, synthesized: bool) -> Recording | None:
-    clip = store.load(line.key)
-    if clip is None:
-        return None
-    take = master(clip.samples, line.pause_seconds - aac.JOIN_SECONDS)
-    packets = aac.encode(take.samples)
-    return Recording(line, packets, take.speech_seconds, take.trimmed_seconds, synthesized)

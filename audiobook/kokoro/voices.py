@@ -1,6 +1,7 @@
 """Finding and loading voices: the built-in one, the user's folder, then the hub."""
 
 import difflib
+import re
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -29,6 +30,7 @@ _LANGUAGES = {
     "p": "pt",
     "z": "zh",
 }
+_BLEND_TERM = re.compile(r"([^:]+)(?::\s*([0-9]{1,6}|[0-9]{0,6}\.[0-9]{1,4})\s*%?\s*)?")
 _GENDERS = {"f_": "female", "m_": "male"}
 _DEFAULTS = {
     "en-us": NARRATOR,
@@ -67,7 +69,35 @@ def list_voices() -> list[VoiceInfo]:
 
 
 def load_voice(name: str, listener: Listener = ignore) -> Voice:
+    """A voice, or a blend such as "af_heart:2,af_bella:1", in its heaviest voice's language."""
     known = {voice.name.casefold(): voice for voice in list_voices()}
+    if name.strip().casefold() in known or not set(name) & set(",:"):
+        return _load_named(name, known, listener)
+    shares = parse_blend(name)
+    weights = np.array([weight for _, weight in shares])
+    voices = [_load_named(voice_name, known, listener) for voice_name, _ in shares]
+    styles = np.average([voice.styles for voice in voices], axis=0, weights=weights)
+    terms = (f"{voice.name}:{weight:.10g}" for voice, weight in zip(voices, weights, strict=True))
+    return Voice(",".join(terms), voices[weights.argmax()].language, styles.astype(np.float32))
+
+
+def parse_blend(blend: str) -> list[tuple[str, float]]:
+    """Each voice's name and weight. A voice with no weight has 1."""
+    return [_share(term) for term in blend.strip(", ").split(",")]
+
+
+def _share(term: str) -> tuple[str, float]:
+    match = _BLEND_TERM.fullmatch(term)
+    weight = float(match[2] or 1) if match else 0
+    if not (match and weight):
+        raise UsageError(
+            f"A blend cannot hold {term.strip()!r}. "
+            "Give each voice with a weight above 0, such as af_heart:2,af_bella:1."
+        )
+    return match[1].strip(), weight
+
+
+def _load_named(name: str, known: dict[str, VoiceInfo], listener: Listener) -> Voice:
     voice = known.get(name.strip().casefold())
     if voice is None:
         near = difflib.get_close_matches(name.casefold(), known, n=1)

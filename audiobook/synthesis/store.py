@@ -2,6 +2,7 @@
 
 import struct
 import zlib
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -68,8 +69,19 @@ class ClipStore:
         with writing_in(path.parent):
             path.write_bytes(_header(key, body) + body)
 
+    def remove(self, key: str) -> None:
+        self._path(key).unlink(missing_ok=True)
+
+    def sizes(self) -> dict[str, int]:
+        """Each clip's bytes, by its key."""
+        sizes = {}
+        for path in self.folder.glob("*/*.clip"):
+            with suppress(FileNotFoundError):  # another process has just evicted it
+                sizes[path.stem] = path.stat().st_size
+        return sizes
+
     def size_bytes(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.glob("*/*.clip"))
+        return sum(self.sizes().values())
 
     def _path(self, key: str) -> Path:
         return self.folder / key[:2] / f"{key}.clip"

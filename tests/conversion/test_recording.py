@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from audiobook.audio.codec import codec_for
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.conversion.plan import Line, Narrator
 from audiobook.conversion.progress import ProgressMeter
@@ -14,6 +15,7 @@ from audiobook.conversion.recording import Recorder
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
 from audiobook.kokoro.voices import load_voice
+from audiobook.settings import Format
 from audiobook.synthesis.store import ClipStore
 from audiobook.text.chunks import Chunk, Pause
 from tests.tones import ToneSynthesizer
@@ -29,7 +31,9 @@ def line(number):
 
 
 def record(lines, synthesizer, store=None, cancel=None):
-    recorder = Recorder(synthesizer, store or ClipStore(), ProgressMeter([CHAPTER], ignore))
+    recorder = Recorder(
+        synthesizer, store or ClipStore(), codec_for(Format.M4B), ProgressMeter([CHAPTER], ignore)
+    )
     return recorder.record(iter(lines), cancel or threading.Event())
 
 

@@ -55,3 +55,18 @@ def test_the_key_follows_tokens_voice_and_speed(voices):
 def test_phonemes_that_the_model_cannot_take_are_refused_and_never_cut(phonemes):
     with pytest.raises(UsageError):
         utterance(phonemes)
+
+
+def test_a_blend_is_the_weighted_mean_in_its_heaviest_voices_language(voices):
+    blend = load_voice("af_heart, BF_emma: 3")
+    expected = (load_voice("af_heart").styles + 3 * load_voice("bf_emma").styles) / 4
+    assert np.allclose(blend.styles, expected, atol=1e-6)
+    assert (blend.name, blend.language) == ("af_heart:1,bf_emma:3", "en-gb")
+    assert np.array_equal(load_voice(blend.name).styles, blend.styles)
+    assert np.array_equal(load_voice("af_heart:25%,bf_emma:75%").styles, blend.styles)
+
+
+@pytest.mark.parametrize("term", ["af_sky:0", "af_sky:-1", "af_sky:nan", "af_sky:1:2", ":2"])
+def test_a_bad_term_of_a_blend_is_named(term):
+    with pytest.raises(UsageError, match=f"cannot hold '{term}'"):
+        load_voice(f"narrator:1,{term}")

@@ -1,0 +1,103 @@
+"""`audiobook fix`."""
+
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from audiobook.book import Pronunciation
+from audiobook.cli import options
+from audiobook.cli.terminal import complain, show, tell
+from audiobook.errors import UsageError
+from audiobook.settings import Settings
+
+if TYPE_CHECKING:
+    from audiobook.conversion.correction import Moment
+    from audiobook.conversion.manifest import Manifest
+
+_CLOCK_TIME = re.compile(r"(?:(?:([0-9]{1,4}):)?([0-9]{1,5}):)?([0-9]{1,7}(?:[.,][0-9]+)?)")
+
+
+@options.with_some_settings("device", "overwrite")
+def fix(
+    path: Annotated[
+        Path,
+        typer.Argument(metavar="BOOK", readable=False, help="The book, or its audiobook's file."),
+    ],
+    settings: Settings,
+    at: Annotated[
+        str | None, typer.Option(metavar="1:23:45", help="Show the sentence heard at this time.")
+    ] = None,
+    corrections: Annotated[
+        list[str] | None,
+        typer.Option("--correction", metavar="'WORD = SOUND'", help="Apply it without asking."),
+    ] = None,
+) -> None:
+    """Correct a word that is said wrongly, wherever the audiobook has it."""
+    from audiobook.cli.progress import TerminalProgress
+    from audiobook.conversion import correction
+    from audiobook.conversion.lexicons import corrections_path
+    from audiobook.convert import convert
+    from audiobook.text.lexicon_file import parse_entry
+
+    if at is None and not corrections:
+        raise UsageError("Give the time of the mistake, --at 1:23:45, or a --correction.")
+    seconds = None if at is None else parse_time(at)
+    entries = [parse_entry(line) for line in corrections or ()]
+    manifest = correction.find_audiobook(path)
+    with TerminalProgress() as progress:
+        if seconds is not None:
+            show("\n".join(_describe(correction.moment_at(manifest, seconds, path))))
+        entries = entries or list(_ask(manifest))
+        if not entries:
+            tell("Nothing was changed.")
+            return
+        own = correction.save_corrections(manifest, entries, settings.overwrite)
+        tell(f"Saved in {corrections_path(manifest.source, own)}.")
+        own = replace(own, device=settings.device)
+        result = convert(manifest.source, own, listener=progress, replace_own=True)
+    chunk_count = result.synthesized_chunks + result.reused_chunks
+    if result.up_to_date:
+        tell("The audiobook already says it so.")
+    else:
+        tell(f"Corrected, by synthesizing {result.synthesized_chunks} of {chunk_count} chunks.")
+    show("\n".join(map(str, result.outputs)))
+
+
+def parse_time(text: str) -> float:
+    match = _CLOCK_TIME.fullmatch(text.strip())
+    if not match:
+        raise UsageError(f"--at cannot take {text!r}. Give a time such as 1:23:45 or 23:45.")
+    hours, minutes, seconds = match.groups("0")
+    return 3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
+
+
+def _describe(moment: "Moment") -> Iterator[str]:
+    yield f"{moment.file.name}: {moment.chapter_title}"
+    for margin, sentence in ("", moment.before), (">", moment.sentence), ("", moment.after):
+        if sentence:
+            yield f"{margin:2}{' '.join(sentence.split())}"
+
+
+def _ask(manifest: "Manifest") -> Iterator[Pronunciation]:
+    """Entries from standard input, up to an empty line. At a terminal, a slip is asked again."""
+    from audiobook.conversion.correction import check_correction
+    from audiobook.text.lexicon_file import LexiconError, parse_entry
+
+    tell("Type `word = respelling` or `word = /IPA/`, one a line. An empty line ends.")
+    for line in map(str.strip, options.input_lines()):
+        if not line:
+            return
+        try:
+            entry = parse_entry(line)
+            check_correction(manifest, entry)
+        except (LexiconError, UsageError) as error:
+            if not sys.stdin.isatty():
+                raise
+            complain(error)
+        else:
+            yield entry

@@ -1,0 +1,90 @@
+"""A book with the user's choices applied: which text, in which voices, under what title."""
+
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+from audiobook.audio.codec import Codec, codec_for
+from audiobook.audio.cover import as_jpeg
+from audiobook.audio.tags import Tags
+from audiobook.book import Book, Cover, Metadata
+from audiobook.conversion.plan import (
+    Line,
+    Narrator,
+    choose_chapters,
+    choose_narrator,
+    estimate_seconds,
+    plan_lines,
+)
+from audiobook.conversion.sample import sample_of
+from audiobook.epub import read_book
+from audiobook.errors import BookError
+from audiobook.events import CoverLeftOut, Listener
+from audiobook.settings import Settings
+from audiobook.text.guesses import Guess, guessed_words
+
+_MAX_COVER_BYTES = 64 * 2**20
+
+
+@dataclass(frozen=True)
+class Edition:
+    book: Book  # with only the chapters that will be narrated
+    narrator: Narrator
+    codec: Codec
+
+    @classmethod
+    def prepare(cls, book_path: Path, settings: Settings, listener: Listener) -> Self:
+        book = read_book(book_path, notes=settings.notes, include=settings.include)
+        narrator = choose_narrator(book.metadata.language, settings, listener, book_path)
+        narrator = replace(narrator, lexicon=narrator.lexicon.with_hints(book.pronunciations))
+        chapters = choose_chapters(book, settings.chapters)
+        if settings.sample:
+            chapters = sample_of(chapters, settings.speed)
+        book = replace(book, metadata=_metadata(book.metadata, settings), chapters=chapters)
+        return cls(book, narrator, codec_for(settings.format, settings.bitrate))
+
+    @property
+    def expected_seconds(self) -> float:
+        texts = (chapter.text for chapter in self.book.chapters)
+        return sum(estimate_seconds(text, self.narrator.speed) for text in texts)
+
+    def lines(self, listener: Listener) -> Generator[Line, None, None]:
+        with self.narrator.writer(listener) as writer:
+            yield from plan_lines(self.book.chapters, self.narrator, writer)
+
+    def guessed_words(self, listener: Listener) -> list[Guess]:
+        """Most frequent first, without those that a lexicon settles."""
+        narrator = self.narrator
+        return guessed_words(self.book.chapters, narrator.language, listener, narrator.lexicon)
+
+    def tags(self, listener: Listener) -> Tags:
+        metadata = self.book.metadata
+        tags = Tags(metadata, f"Kokoro ({', '.join(voice.name for voice in self.narrator.voices)})")
+        try:
+            return replace(tags, cover_jpeg=as_jpeg(metadata.cover)) if metadata.cover else tags
+        except BookError as error:
+            listener(CoverLeftOut(str(error)))
+            return tags
+
+
+def _metadata(own: Metadata, settings: Settings) -> Metadata:
+    return replace(
+        own,
+        title=settings.title or own.title,
+        authors=(settings.author,) if settings.author else own.authors,
+        language=settings.language or own.language,
+        cover=_chosen_cover(settings.cover) if settings.cover else own.cover,
+    )
+
+
+def _chosen_cover(path: Path) -> Cover:
+    """Unlike the book's own cover, one that was asked for is never left out."""
+    try:
+        if path.stat().st_size > _MAX_COVER_BYTES:
+            raise BookError(f"It is over {_MAX_COVER_BYTES // 2**20} MiB.")
+        return Cover(as_jpeg(Cover(path.read_bytes(), path.suffix)), "image/jpeg")
+    except (BookError, OSError) as error:
+        raise BookError(
+            f"{path} cannot be the cover. {error} Give a JPEG, PNG, WebP or SVG file."
+        ) from error

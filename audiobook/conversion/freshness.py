@@ -1,0 +1,37 @@
+"""Whether an audiobook is already what a conversion would make."""
+
+from contextlib import closing
+from itertools import zip_longest
+
+from audiobook.conversion.destination import Destination
+from audiobook.conversion.manifest import Manifest, voice_digest
+from audiobook.events import Listener, ignore
+from audiobook.kokoro.voices import load_voice
+from audiobook.settings import Settings
+
+
+def manifest_if_up_to_date(
+    destination: Destination, settings: Settings, listener: Listener
+) -> Manifest | None:
+    manifest, recipe = destination.manifest, destination.recipe
+    if not (
+        manifest and manifest.recipe.may_equal(recipe) and manifest.is_intact(destination.path)
+    ):
+        return None
+    if manifest.recipe != recipe:
+        return manifest if _has_the_same_lines(manifest, destination, settings) else None
+    voices = {name: voice_digest(load_voice(name, listener)) for name in manifest.voices}
+    return manifest if voices == manifest.voices else None
+
+
+def _has_the_same_lines(manifest: Manifest, destination: Destination, settings: Settings) -> bool:
+    """A word that is corrected for one book must not outdate the books that lack it."""
+    from audiobook.conversion.edition import Edition
+
+    edition = Edition.prepare(destination.source, settings, ignore)
+    chunks = (chunk for chapter in manifest.chapters for chunk in chapter.chunks)
+    with closing(edition.lines(ignore)) as lines:
+        return all(
+            line and chunk and line.signature(edition.codec) == chunk.signature
+            for line, chunk in zip_longest(lines, chunks)
+        )

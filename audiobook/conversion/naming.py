@@ -1,0 +1,85 @@
+"""The names of an audiobook's files, which all follow from one path."""
+
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from audiobook.settings import Format, Settings
+
+_SAFE_NAME_BYTES = 100
+_STEM_BYTES = 220  # leaves room for any ending below in a name of 255
+
+
+def safe_name(text: str) -> str:
+    """A book's text as the name of one file or folder, on any system."""
+    from pathvalidate import sanitize_filename
+
+    words = " ".join(re.sub(r"[/\\:|]", " ", _cut(text, _SAFE_NAME_BYTES)).split())
+    return sanitize_filename(words, platform="universal").strip(". ") or "Untitled"
+
+
+@dataclass(frozen=True)
+class Names:
+    path: Path  # of the audiobook, where it is one file
+    settings: Settings
+
+    @property
+    def file_a_chapter(self) -> bool:
+        settings = self.settings
+        return settings.format is Format.MP3 and not (settings.one_file or settings.sample)
+
+    @property
+    def folder(self) -> Path:
+        """Where the audio goes."""
+        return self.path.with_suffix("") if self.file_a_chapter else self.path.parent
+
+    @property
+    def read_along(self) -> Path:
+        return self._ending_in(" - Read-along.epub")
+
+    @property
+    def sample(self) -> Path:
+        return self._ending_in(f" - Sample{self.path.suffix}")
+
+    def audio(self, number: int, count: int, title: str) -> Path:
+        """Numbers are padded, so that every player sorts the files rightly."""
+        digits = len(str(count))
+        if self.file_a_chapter:
+            return (
+                self.folder / f"{number:0{max(digits, 2)}} - {safe_name(title)}{self.path.suffix}"
+            )
+        part = f" - Part {number:0{digits}} of {count}{self.path.suffix}"
+        return self._ending_in(part) if count > 1 else self.path
+
+    def subtitles(self, audio: Path) -> Path:
+        return audio.with_suffix(f".{self.settings.subtitles}")
+
+    def taken(self) -> list[Path]:
+        """What exists under any name that may be needed, however many parts there will be."""
+        suffixes = [self.path.suffix]
+        if self.settings.subtitles:
+            suffixes.append(f".{self.settings.subtitles}")
+        if self.file_a_chapter:
+            whole, stem = [], r"[0-9]+ - .+"
+        else:
+            whole = [self.path.with_suffix(suffix) for suffix in suffixes]
+            stem = re.escape(_cut(self.path.stem, _STEM_BYTES)) + " - Part [0-9]+ of [0-9]+"
+        if self.settings.read_along:
+            whole.append(self.read_along)
+        pattern = re.compile(f"{stem}({'|'.join(map(re.escape, suffixes))})")
+        neighbours = sorted(self.folder.glob("* - *")) if is_folder(self.folder) else []
+        pieces = [path for path in neighbours if pattern.fullmatch(path.name)]
+        return [*filter(os.path.lexists, whole), *pieces]
+
+    def _ending_in(self, ending: str) -> Path:
+        return self.path.with_name(_cut(self.path.stem, _STEM_BYTES) + ending)
+
+
+def is_folder(path: Path) -> bool:
+    """Path.is_dir raises on a forbidden or overlong name, which a try at writing reports better."""
+    return os.path.isdir(path)  # noqa: PTH112
+
+
+def _cut(text: str, byte_count: int) -> str:
+    return text.encode(errors="replace")[:byte_count].decode(errors="ignore")

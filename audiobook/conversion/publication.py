@@ -1,0 +1,126 @@
+"""Writes an assembled audiobook's files, proves them, and gives them their names."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from audiobook.audio.container import verify_audio, write_audio
+from audiobook.audio.subtitles import Cue, write_subtitles
+from audiobook.audio.tags import Mark, Tags
+from audiobook.conversion.assembly import Assembly
+from audiobook.conversion.cancelling import until_set
+from audiobook.conversion.destination import Destination
+from audiobook.conversion.edition import Edition
+from audiobook.conversion.manifest import FileIdentity, Manifest, voice_digest
+from audiobook.conversion.parts import divide
+from audiobook.conversion.timeline import Part
+from audiobook.settings import Format
+
+
+@dataclass(frozen=True)
+class _AudioFile:
+    path: Path
+    tags: Tags
+    start_seconds: float
+    end_seconds: float
+
+
+@dataclass(frozen=True)
+class Publication:
+    edition: Edition
+    assembly: Assembly
+    destination: Destination
+    cancel: threading.Event
+
+    def publish(self, tags: Tags) -> Manifest:
+        destination, settings = self.destination, self.assembly.settings
+        audio_files = list(self._audio_files(tags))
+        drafts: dict[Path, Path] = {}
+        with destination.drafting() as folder:
+
+            def draft_of(path: Path) -> Path:
+                return drafts.setdefault(path, folder / str(len(drafts)))
+
+            for audio in audio_files:
+                self._write_audio(draft_of(audio.path), audio)
+            if settings.subtitles:
+                for audio in audio_files:
+                    draft = draft_of(destination.names.subtitles(audio.path))
+                    write_subtitles(draft, settings.subtitles, self._cues(audio))
+            if settings.read_along:
+                self._write_read_along(draft_of(destination.names.read_along), tags)
+            manifest = self._manifest(audio_files, drafts)
+            destination.publish(drafts, manifest)
+        return manifest
+
+    def _audio_files(self, tags: Tags) -> Iterator[_AudioFile]:
+        names, chapters = self.destination.names, self.assembly.chapters
+        parts: list[Sequence[Mark]]
+        if names.file_a_chapter:
+            parts = [[Mark(one.title, one.start_seconds, one.end_seconds)] for one in chapters]
+        else:
+            parts = divide(chapters, self.assembly.settings)
+        for number, marks in enumerate(parts, start=1):
+            start, end, track = marks[0].start_seconds, marks[-1].end_seconds, (number, len(parts))
+            own = (
+                Mark(one.title, one.start_seconds - start, one.end_seconds - start) for one in marks
+            )
+            if names.file_a_chapter:
+                own_tags = replace(tags, title=marks[0].label, track=track)
+            elif len(parts) > 1:
+                title = f"{tags.metadata.title}, Part {number} of {len(parts)}"
+                own_tags = replace(tags, marks=tuple(own), title=title, track=track)
+            else:
+                own_tags = replace(tags, marks=tuple(own))
+            yield _AudioFile(names.audio(*track, marks[0].title), own_tags, start, end)
+
+    def _write_audio(self, path: Path, audio: _AudioFile) -> None:
+        spool = self.assembly.spool
+        for step in (write_audio, verify_audio):
+            packets = spool.read(audio.start_seconds, audio.end_seconds)
+            step(path, spool.codec, until_set(self.cancel, packets), audio.tags)
+
+    def _cues(self, audio: _AudioFile) -> Iterator[Cue]:
+        offset = round(audio.start_seconds, 3)
+        for start, end, text in self.assembly.cues:
+            if offset <= start < round(audio.end_seconds, 3):
+                yield Cue(start - offset, min(end, audio.end_seconds) - offset, text)
+
+    def _write_read_along(self, path: Path, tags: Tags) -> None:
+        """Its audio is a file a chapter, because readers load a whole file to play from it."""
+        from audiobook.epub.readalong import SpokenSentence, write_read_along
+
+        suffix = ".mp3" if self.edition.codec.format is Format.MP3 else ".m4a"
+        audio_paths, sentences = {}, []
+        for chapter in self.assembly.chapters:
+            start = chapter.start_seconds
+            audio_path = audio_paths[chapter.number] = path.with_name(f"{chapter.number}{suffix}")
+            own_tags = replace(tags, cover_jpeg=None, title=chapter.title)
+            self._write_audio(
+                audio_path, _AudioFile(audio_path, own_tags, start, chapter.end_seconds)
+            )
+            for one in chapter.sentences:
+                times = max(one.start_seconds - start, 0), one.end_seconds - start
+                place = chapter.number, one.block_index, one.start, one.end
+                sentences.append(SpokenSentence(*place, *times))
+        write_read_along(self.destination.source, self.edition.book, sentences, audio_paths, path)
+
+    def _manifest(self, audio_files: list[_AudioFile], drafts: dict[Path, Path]) -> Manifest:
+        def name(path: Path) -> str:
+            return path.relative_to(self.destination.path.parent).as_posix()
+
+        return Manifest(
+            source=self.destination.source,
+            output=self.destination.path,
+            settings=self.assembly.settings,
+            recipe=self.destination.recipe,
+            language=self.edition.narrator.language,
+            voices={voice.name: voice_digest(voice) for voice in self.edition.narrator.voices},
+            files={name(path): FileIdentity.of(draft) for path, draft in drafts.items()},
+            parts=tuple(
+                Part(name(audio.path), audio.start_seconds, audio.end_seconds)
+                for audio in audio_files
+            ),
+            chapters=tuple(self.assembly.chapters),
+        )

@@ -1,0 +1,55 @@
+"""A minute of a book, on which to try the settings."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from statistics import median
+
+from audiobook.book import Block, Chapter
+from audiobook.conversion.plan import estimate_seconds
+from audiobook.epub.numbering import rank_of
+
+_SECONDS = 60
+_OPENING_CHAPTERS = 12  # a numbered title after these is no sign of where the story starts
+_SENTENCE_END = re.compile(r"""(?:(?<=\w{4})[.!?]\W*?(?=\s)|[。！？।][”’」』]*)""")
+
+
+def sample_of(chapters: Sequence[Chapter], speed: float) -> tuple[Chapter, ...]:
+    """Whole paragraphs where it can, so that the long run finds their clips made."""
+    sample = []
+    seconds_left = float(_SECONDS)
+    for chapter in chapters[_first_real_chapter(chapters) :]:
+        blocks = []
+        for block in chapter.blocks:
+            if seconds_left > 0:
+                seconds = estimate_seconds(block.text, speed)
+                overruns = seconds > seconds_left + _SECONDS / 4
+                blocks.append(_opening(block, seconds_left / seconds) if overruns else block)
+                seconds_left -= seconds
+        if blocks:
+            sample.append(replace(chapter, blocks=tuple(blocks)))
+    return tuple(sample)
+
+
+def _first_real_chapter(chapters: Sequence[Chapter]) -> int:
+    """Past a title page and a dedication, which are short, and a preface, which has no number."""
+    word_counts = [chapter.word_count for chapter in chapters]
+    least = median(word_counts) / 4
+    long_enough = [index for index, count in enumerate(word_counts) if count >= least]
+    numbered = (
+        index for index in long_enough[:_OPENING_CHAPTERS] if rank_of(chapters[index].title)
+    )
+    return next(numbered, long_enough[0])
+
+
+def _opening(block: Block, share: float) -> Block:
+    """Up to the first end of a sentence after that share of the text, if one comes soon."""
+    least = int(len(block.text) * share)
+    stop = _SENTENCE_END.search(block.text, least, least + 400)
+    end = stop.end() if stop else max(block.text.rfind(" ", 0, least), least // 2, 1)
+    return replace(
+        block,
+        text=block.text[:end],
+        spans=tuple(span for span in block.spans if span.end <= end),
+        origins=tuple(origin for origin in block.origins if origin.start < end),
+    )

@@ -1,0 +1,21 @@
+import shutil
+
+import pytest
+
+from tests.converting import write_book
+
+
+@pytest.fixture
+def book(tmp_path):
+    return write_book(tmp_path)
+
+
+@pytest.fixture
+def ffmpeg(needs):
+    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+
+
+@pytest.fixture
+def short_parts(monkeypatch):
+    """Parts of ten seconds, in place of a day."""
+    monkeypatch.setattr("audiobook.conversion.parts.LONGEST_PART_SECONDS", 10)
