@@ -80,8 +80,9 @@ def _by_syllable(word: str, phonemiser: Phonemiser) -> str:
     phonemes = ""
     for syllable in word.split("-"):
         said = regex.sub("[ˈˌ]", "", _read(syllable.lower(), phonemiser))
-        stressed = syllable.isupper() and (syllable[1:] or phonemes)
-        phonemes += with_stress(said) if stressed else said
+        # Alone, "an" has its weak vowel and "uh" its strong one.
+        is_stressed = syllable.isupper() and (syllable[1:] or phonemes)
+        phonemes += with_stress(said.replace("ɐ", "æ")) if is_stressed else said.replace("ʌ", "ə")
     return phonemes
 
 

@@ -100,8 +100,10 @@ def _quotations(text: str, position: int) -> tuple[list[Range], _Marks | None]:
     ranges: list[Range] = []
     while opening := _OPENING.search(text, position):
         marks = _CONVENTIONS[(opening.lastindex or 1) - 1]
-        again = marks.doubtful and regex.search(marks.opening, text, pos=opening.end())
+        again = regex.search(marks.opening, text, pos=opening.end()) if marks.doubtful else None
         end = _close(marks, text, opening.end(), again.start() if again else len(text))
+        if end is None and again and text[opening.end()].isupper():  # ‘I did, ‘pon my word.’
+            end, again = _close(marks, text, again.end(), len(text)), None
         if end is None and not again:
             return [*ranges, (opening.start(), len(text))], marks
         if end and not _is_mention(text, opening.start(), end):

@@ -20,7 +20,7 @@ from audiobook.text.rewriting import Spoken
 
 # Without an ending such as "'s", which is no word either.
 _WORD = regex.compile(r"(?<!\w')\b\w++(?:(?:-|'(?!(?:s|d|ll)\b))\w++)*+")
-_ONE_WORD = regex.compile(r"[\p{L}\p{M}']{1,40}")
+_ONE_WORD = regex.compile(r"(?!\p{Lm})[\p{L}\p{M}']{1,40}")
 _PART = regex.compile(r"[^-]+")
 
 

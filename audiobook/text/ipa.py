@@ -25,14 +25,14 @@ _ENGLISH = table("""
     l̩ ɫ̩ = ᵊl, n̩ = ᵊn, m̩ = ᵊm, ɾ t̬ = T
 """)
 _AFFRICATES = table("ts = ʦ, dz = ʣ, tɕ = ʨ, dʑ = ʥ")
-_TONES = table("˥ ˥˥ ⁵⁵ = →, ˧˥ ³⁵ = ↗, ˨˩˦ ˧˩˧ ˨˩ ²¹⁴ = ↓, ˥˩ ⁵¹ = ↘, ʈʂ = ꭧ")
+_MANDARIN = table("˥ ˥˥ ⁵⁵ = →, ˧˥ ³⁵ = ↗, ˨˩˦ ˧˩˧ ˨˩ ²¹⁴ = ↓, ˥˩ ⁵¹ = ↘, ʈʂ = ꭧ, ɑʊ = au")
 # How each language's voices learnt the sounds that dictionaries write otherwise.
 _HABITS = {
     "en-us": _ENGLISH | table("əʊ o oː ou = O, ɒ a = ɑ, ɜː ɜːr ɜːɹ ɜːʳ = ɜɹ") | {"ː": ""},
     "en-gb": _ENGLISH | table("oʊ o oː ou = Q, æ = a, eə ɛə = ɛː") | {"ʳ": ""},
     "it": _AFFRICATES,
     "ja": _AFFRICATES,
-    "zh": _AFFRICATES | _TONES,
+    "zh": _AFFRICATES | _MANDARIN,
 }
 # Dictionaries mark no stress on one syllable, nor any in French, but the model needs it.
 _FIRST_VOWEL = rf"(?<!{_FULL_VOWEL}\S*)(?={_FULL_VOWEL})"

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +11,8 @@ from typing import Self
 from audiobook.book import Block, Pronunciation
 from audiobook.text.lexicon_file import entry_line, read_entries, user_lexicon_path
 from audiobook.text.matching import ENDING, Finder, Occurrence
+
+_TAKEN = "\0"
 
 
 @dataclass(frozen=True)
@@ -36,14 +37,13 @@ class Lexicon:
         return hashlib.sha256(json.dumps(lines).encode()).hexdigest()[:32]
 
     def occurrences(self, block: Block, language: str) -> list[Occurrence]:
-        """In order. The files' leave what room there is to the markup's, and those to the hints'."""
-        in_files, in_hints = (finder.find(block.text, language) for finder in self._finders)
-        found = list(in_files)
-        for occurrence in (*_in_markup(block), *in_hints):
-            at = bisect_left(found, occurrence.end, key=lambda other: other.start)
-            if not at or found[at - 1].end <= occurrence.start:
-                found.insert(at, occurrence)
-        return found
+        """In order. Where they overlap, a file's beats the markup's, which beats a hint's."""
+        of_files, of_hints = self._finders
+        found = list(of_files.find(block.text, language))
+        free = _without(found, block.text)
+        found += [each for each in _in_markup(block) if _TAKEN not in free[each.start : each.end]]
+        found += of_hints.find(_without(found, block.text), language)
+        return sorted(found, key=lambda occurrence: occurrence.start)
 
     @cached_property
     def _finders(self) -> tuple[Finder, Finder]:
@@ -51,6 +51,13 @@ class Lexicon:
 
 
 NO_LEXICON = Lexicon()
+
+
+def _without(found: list[Occurrence], text: str) -> str:
+    characters = list(text)
+    for each in found:
+        characters[each.start : each.end] = _TAKEN * (each.end - each.start)
+    return "".join(characters)
 
 
 def _in_markup(block: Block) -> Iterable[Occurrence]:

@@ -18,7 +18,7 @@ _UNIT = regex.compile(
 _PLAIN = str.maketrans("’‘ʼ´`‐‑", "'''''--")
 _APOSTROPHE = "['’‘ʼ´`]"
 ENDING = regex.compile(rf"{_APOSTROPHE}(s|d|ll)(?!{_LETTER})", regex.IGNORECASE)
-_WORD_GOES_ON = regex.compile(rf"(?<={_LETTER}){_APOSTROPHE}{_LETTER}")
+_WORD_GOES_ON = regex.compile(rf"(?<={_LETTER})(?:{_APOSTROPHE}{_LETTER}|[.@]\p{{Ll}})")
 _WORD_HAS_BEGUN = regex.compile(rf"(?<={_LETTER}{_APOSTROPHE})")
 _ELIDING_LANGUAGES = ("fr", "it")  # where "l'" is a word of its own
 
@@ -86,7 +86,7 @@ def _occurrence(
     text, start, end = units[0].string, units[0].start(), units[-1].end()
     if ending := ENDING.match(text, end):
         return Occurrence(start, ending.end(), entry.ipa, entry.respelling, ending[1].lower())
-    if _WORD_GOES_ON.match(text, end):  # "Don" is not in "Don't"
+    if _WORD_GOES_ON.match(text, end):  # "Don" is not in "Don't", nor in "don.org"
         return None
     return Occurrence(start, end, entry.ipa, entry.respelling)
 

@@ -38,6 +38,8 @@ _VOICES = {
     "pt": ("pt-br", PORTUGUESE.rules()),
     "hi": ("hi", _HINDI),
 }
+# Before a word from the lexicon or another language, "l'" stands alone, and espeak would spell it.
+_ELIDED = regex.compile(r"(?i)(?:qu|[cdjlmnstv])'$")
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,11 @@ class Phonetic:
 
     def _words(self, phrase: str) -> Iterator[Sound]:
         """The phrase is said whole, for its liaisons, and then shared out among its words."""
+        if _ELIDED.search(phrase):
+            *earlier, last = self._words(phrase + "il")
+            consonants = regex.sub("[ˈˌ]?[iɪ]ː?l$", "", last.phonemes)
+            yield from (*earlier, last._replace(end=len(phrase), phonemes=consonants))
+            return
         words = list(regex.finditer(r"'?\w\S*", phrase))
         said = espeak.say(phrase, self.voice) if words else ""
         shares = said.split()

@@ -2,6 +2,8 @@ import pytest
 
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.errors import LanguageError
+from audiobook.text.lexicon import Lexicon
+from audiobook.text.lexicon_file import parse_entry
 from audiobook.text.script import ScriptWriter
 
 
@@ -9,9 +11,9 @@ from audiobook.text.script import ScriptWriter
 def chunks_of(needs):
     """Chunks for blocks, where a plain string is a paragraph."""
 
-    def chunks_of(*blocks, language="en-us"):
+    def chunks_of(*blocks, language="en-us", **options):
         blocks = [Block(BlockKind.PARAGRAPH, b) if isinstance(b, str) else b for b in blocks]
-        with ScriptWriter(language) as writer:
+        with ScriptWriter(language, **options) as writer:
             try:
                 writer.check()
             except LanguageError as error:
@@ -19,3 +21,8 @@ def chunks_of(needs):
             return list(writer.chunks(Chapter(1, "One", tuple(blocks))))
 
     return chunks_of
+
+
+@pytest.fixture(scope="session")
+def lexicon_of():
+    return lambda *lines: Lexicon((tuple(map(parse_entry, lines)),))

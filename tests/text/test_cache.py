@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from audiobook.errors import OutputError
-from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.cache import PhonemeCache, cache_bytes, cache_key, prune_cache
 from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 
@@ -75,3 +75,23 @@ def test_a_state_folder_that_cannot_be_written_is_named(chunks_of, tmp_path, mon
     monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "file"))
     with pytest.raises(OutputError, match="AUDIOBOOK_HOME"):
         chunks_of("Hello.")
+
+
+def test_pruning_drops_other_rules_and_then_the_oldest(home):
+    assert (cache_bytes(), prune_cache(), list(home.iterdir())) == (0, 0, [])
+    keys = [cache_key(Paragraph("es", str(number))) for number in range(400)]
+    in_use = PhonemeCache()
+    for key in keys:
+        in_use.put(key, [Passage(0, "a" * 2000, True, "[]")])
+    in_use.close()
+    size = cache_bytes()
+    (home / "phonemes-0.sqlite").write_bytes(b"x" * 100)
+    assert in_use.get(keys[0])
+    assert prune_cache(size // 2) > size // 3
+    assert not (home / "phonemes-0.sqlite").exists()
+    assert not in_use.get(keys[0])
+    assert in_use.get(keys[-1])
+    prune_cache()
+    assert not in_use.get(keys[-1])
+    in_use.close()
+    assert cache_bytes() < size // 20

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from audiobook.book import Block, BlockKind
+from audiobook.book import Block, BlockKind, Span
 from audiobook.kokoro.vocabulary import MAX_TOKENS, TOKEN_IDS
 from audiobook.text.chunks import Pause
 from audiobook.text.script import ScriptWriter
@@ -128,6 +128,47 @@ def test_words_that_espeak_runs_together_keep_their_own_links(chunks_of):
     printed = "Il rit parce que tout le monde rit."
     (chunk,) = chunks_of(printed, language="fr")
     assert linked(printed, chunk, chunk.words)[-3:-1] == [("le", "l"), ("monde", "mˈɔ̃d")]
+
+
+@pytest.mark.parametrize("language", ["en-us", "fr", "zh", "ja"])
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(parts=st.tuples(odd_text, odd_text, odd_text), tag=st.sampled_from(["en", "es", "ja", "de"]))
+def test_lexicons_dialogue_and_other_languages_lose_nothing(
+    chunks_of, lexicon_of, language, parts, tag
+):
+    before, marked, after = parts
+    printed = f"{before}{marked}word{after} end"
+    span = Span(len(before), len(f"{before}{marked}word"), tag)
+    lexicon = lexicon_of("word = /wɜːd/", "km = clicks", "St. = street", "漢 = han", "2 = /tu/")
+    block = Block(BlockKind.PARAGRAPH, printed, (span,))
+    chunks = chunks_of(block, language=language, lexicon=lexicon, dialogue=True)
+    assert_nothing_is_lost(printed, chunks)
+    assert all(chunk.words for chunk in chunks)
+
+
+def marked(printed, passage, tag):
+    start = printed.index(passage)
+    return Block(BlockKind.PARAGRAPH, printed, (Span(start, start + len(passage), tag),))
+
+
+@pytest.mark.parametrize(
+    ("language", "printed", "passage", "tag", "phonemes"),
+    [
+        ("en-us", "He said “mes 2 amis!”", "“mes 2 amis!”", "fr-CA", "hˌi sˈɛd “me dˈøz amˈi!”"),
+        ("en-us", "Say 你好 now.", "你好", "zh", "sˈA ni↓xau↓ nˈW."),
+        ("fr", "Voici l’Empire.", "Empire", "en", "vwasˌi lˈɛmpˌIəɹ."),
+    ],
+)
+def test_a_marked_passage_is_said_in_its_language(
+    chunks_of, language, printed, passage, tag, phonemes
+):
+    (chunk,) = chunks_of(marked(printed, passage, tag), language=language)
+    assert chunk.phonemes == phonemes
+
+
+@pytest.mark.parametrize("tag", ["de", "en-GB", "ja", "x-nonsense"])
+def test_a_tag_that_cannot_be_followed_changes_nothing(chunks_of, tag):
+    assert chunks_of(marked("He had 2 cars.", "2 cars", tag)) == chunks_of("He had 2 cars.")
 
 
 def test_a_line_with_nothing_to_say_has_no_phonemes():

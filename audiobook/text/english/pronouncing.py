@@ -1,6 +1,7 @@
 """The sounds of English: misaki's dictionary and tagger, with espeak for words that they lack."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cache
 
 import spacy
@@ -19,6 +20,22 @@ from audiobook.text.typography import MARKS
 
 _GUESS = 2  # misaki's rating of a sound that came from its fallback
 _UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
+
+
+@dataclass(slots=True)
+class _Extras:
+    """What misaki notes about a token. Its own class for this takes a seventh of all the time."""
+
+    is_head: bool = True
+    alias: str | None = None
+    stress: float | None = None
+    currency: str | None = None
+    num_flags: str = ""
+    prespace: bool = False
+    rating: int | None = None
+
+
+MToken.Underscore = _Extras
 
 
 @cache
@@ -75,8 +92,7 @@ def _token(text: str, start: int, end: int, tag: str) -> MToken:
         tag, phonemes = (tag, sense.strip("/")) if sense[0] == "/" else (sense, None)
     elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
         tag = "XX"
-    extras = MToken.Underscore(is_head=True, num_flags="", prespace=False)
-    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, extras)
+    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, _Extras())
 
 
 def load(language: str) -> English:
