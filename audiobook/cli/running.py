@@ -34,8 +34,12 @@ class RunProgress(TerminalProgress):
 
     def __enter__(self) -> Self:
         # A service manager or a shutdown stops the run as cleanly as Ctrl-C does.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        self._on_sigterm = signal.signal(signal.SIGTERM, signal.default_int_handler)
         return super().__enter__()
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        signal.signal(signal.SIGTERM, self._on_sigterm)
+        super().__exit__(kind, error, traceback)
 
     def __call__(self, event: Event) -> None:
         match event:

@@ -60,7 +60,7 @@ def check_jobs(
 def check_space(jobs: Iterable[Job], listener: Listener) -> None:
     try:
         preflight.check_disks([job.summary for job in jobs if job.summary and job.status in AHEAD])
-    except OutputError as error:
+    except (OutputError, OSError) as error:
         listener(ShortOfSpace(str(error)))
 
 

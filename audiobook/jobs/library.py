@@ -54,18 +54,17 @@ class Library:
         """The book's new job, or None if the library has this book already."""
         sha256 = _sha256(book)
         same = next((entry for entry in self._entries() if entry.sha256 == sha256), None)
-        if same and not self._has_lost_its_file(same, book):
+        if same and not self._has_lost_its_file(same):
             if same.book in (book, None):
                 self._save(replace(same, book=book, stamp=stamp))
             return None
         names = self._names_of(book)
         return self._queue.database.atomically(lambda: self._shelve(book, stamp, sha256, names))
 
-    def _has_lost_its_file(self, entry: _Entry, book: Path) -> bool:
+    def _has_lost_its_file(self, entry: _Entry) -> bool:
         """The book was renamed or put back, and its job never got to the end."""
         job = self._queue.job(entry.job)
-        unmade = job is not None and job.status not in (Status.DONE, Status.CANCELLED)
-        return unmade and (entry.book is None or not (entry.book == book or entry.book.exists()))
+        return bool(job and _is_unmade(job)) and not (entry.book and entry.book.exists())
 
     def _names_of(self, book: Path) -> tuple[str, ...]:
         try:
@@ -75,16 +74,18 @@ class Library:
             return ()
 
     def _shelve(self, book: Path, stamp: str, sha256: str, names: tuple[str, ...]) -> Job:
-        name, entries = "/".join(names), self._entries()
+        name = "/".join(names)
+        # These would now read this file, and put it in the folder of the one that it replaced.
+        outdated = {job.id for job in self._queue.jobs() if job.book == book and _is_unmade(job)}
         folder = None
-        for earlier in entries:
-            if earlier.sha256 == sha256 or (earlier.book == book and earlier.name in (name, "")):
-                folder = earlier.folder if earlier.name else folder
-                self._queue.remove(earlier.job)
-                statement = "DELETE FROM shelved WHERE library = ? AND sha256 = ?"
-                self._queue.database.execute(statement, self._key, earlier.sha256)
+        for earlier in self._entries():
+            is_same_book = earlier.sha256 == sha256 or (earlier.book, earlier.name) == (book, name)
+            if is_same_book and earlier.name:
+                folder = earlier.folder
+            if is_same_book or earlier.job in outdated:
+                self._delete(earlier)
         self.forget_file(book)
-        taken = {entry.folder for entry in entries if entry.name}
+        taken = {entry.folder for entry in self._entries() if entry.name}
         folder = folder or free_folder(self.folder, names or _unnamed(book), taken)
         settings = replace(self._settings, output=_output_in(folder, self._settings))
         (job,) = self._queue.add([book], settings, library=self.folder, replace_own=True)
@@ -99,6 +100,11 @@ class Library:
             for sha256, job, book, stamp, name, folder in rows
         ]
 
+    def _delete(self, entry: _Entry) -> None:
+        self._queue.remove(entry.job)
+        statement = "DELETE FROM shelved WHERE library = ? AND sha256 = ?"
+        self._queue.database.execute(statement, self._key, entry.sha256)
+
     def _save(self, entry: _Entry) -> None:
         self._queue.database.execute(
             "INSERT OR REPLACE INTO shelved VALUES (?, ?, ?, ?, ?, ?, ?)",
@@ -108,7 +114,7 @@ class Library:
 
 
 def folder_names(metadata: Metadata, settings: Settings) -> tuple[str, ...]:
-    author = settings.author or next(iter(metadata.authors), _NO_AUTHOR)
+    author = settings.author or next(filter(None, metadata.authors), _NO_AUTHOR)
     levels = (
         (author, _AUTHOR_WIDTH),
         (metadata.series, _SERIES_WIDTH),
@@ -136,6 +142,10 @@ def _candidates(parent: Path, name: str, taken: Collection[Path]) -> Iterator[tu
     for number in itertools.count(1):
         spelling = name if number == 1 else f"{name} ({number})"
         yield in_use.get(spelling.casefold(), parent / spelling), spelling.casefold() in in_use
+
+
+def _is_unmade(job: Job) -> bool:
+    return job.status not in (Status.DONE, Status.CANCELLED)
 
 
 def _unnamed(book: Path) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """Two books must not become one file, where --overwrite would let the second destroy the first."""
 
 import math
+import os
 from collections.abc import Iterable
 
 from audiobook.conversion.destination import output_path
@@ -21,7 +22,7 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, UsageError]:
             refusals[job.id] = error
             continue
         # Windows and macOS take names that differ only in case for one file.
-        place = str(output.resolve()).casefold()
+        place = os.path.realpath(output).casefold()
         owner = owners.get(place)
         if job.status is not Status.DONE and owner and _is_rival(owner, job):
             refusals[job.id] = UsageError(
@@ -35,4 +36,4 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, UsageError]:
 def _is_rival(owner: Job, job: Job) -> bool:
     """An audiobook that was there before the job was added is an ordinary file in the way."""
     overlapped = (owner.ended_at or math.inf) > job.added_at
-    return overlapped and owner.book.resolve() != job.book.resolve()
+    return overlapped and os.path.realpath(owner.book) != os.path.realpath(job.book)
