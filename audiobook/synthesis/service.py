@@ -4,7 +4,7 @@ import os
 import pickle
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING, NoReturn
 
@@ -47,7 +47,7 @@ class Service:
         return self._model.speak(batch)
 
 
-def serve() -> NoReturn:
+def serve(make_service: Callable[[Listener], object] = Service) -> NoReturn:
     """Answer requests on standard input until it closes, as it does when the parent dies."""
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # drivers print
@@ -58,7 +58,7 @@ def serve() -> NoReturn:
             pickle.dump(message, replies, pickle.HIGHEST_PROTOCOL)
             replies.flush()
 
-    service = Service(send)
+    service = make_service(send)
 
     def answer(ticket: int, method: str, arguments: tuple[object, ...]) -> None:
         try:

@@ -31,13 +31,18 @@ class WorkerError(Exception):
 
 
 class Worker:
-    """Calls the methods of `service.Service` in a new process, from any number of threads.
+    """Calls the methods of the object that `module` serves in a new process, from any thread.
 
     It is a plain child rather than a `multiprocessing` one, which would import the caller's main
     module again, and could not be given an environment before its libraries load.
     """
 
-    def __init__(self, listener: Listener, environment: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        listener: Listener,
+        environment: Mapping[str, str],
+        module: str = "audiobook.synthesis.service",
+    ) -> None:
         self._listener = listener
         self._lock = threading.Lock()
         self._sending = threading.Lock()
@@ -48,7 +53,7 @@ class Worker:
         self._messages_received = 0
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed when the process ends
         self._process = subprocess.Popen(
-            module_command("audiobook.synthesis.service"),
+            module_command(module),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._log,

@@ -2,17 +2,25 @@
 
 import os
 
+import numpy as np
 import pytest
 
 from audiobook.convert import convert
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
+from audiobook.kokoro.forms import Forms
+from audiobook.kokoro.network import VOCODER
+from audiobook.kokoro.operations import Feed, Segment, Shape, SnakeLayer
+from audiobook.kokoro.weights import load_weights
 from audiobook.settings import Device, Settings
+from audiobook.synthesis.backends.cpu import CpuRunner
+from audiobook.synthesis.backends.strips import StripRunner
+from audiobook.synthesis.backends.vulkan import VulkanRunner
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.selection import survey
 from tests.listening import probe
-from tests.speaking import PHRASES, assert_sounds_alike, cpu_model, utterance
+from tests.speaking import PHRASES, assert_sounds_alike, cpu_model, snr_db, utterance
 
 slow = pytest.mark.slow
 pytestmark = pytest.mark.parametrize("backend", [Device.NCNN, Device.WEBGPU])
@@ -51,6 +59,30 @@ def test_a_short_book_sounds_as_on_the_cpu(backend, lavapipe, shared, tmp_path):
     assert len(probe(result.outputs[0])["chapters"]) == 2
     for each, future in said.items():
         assert_sounds_alike(shared, cpu_model().speak([each])[0].samples, future.result().samples)
+
+
+def last_layers(ops, x):
+    """One of each operation at the vocoder's full rate, where a GPU's limits on size would bite."""
+    name = "decoder.generator.resblocks.3.{}1.0".format
+    x = ops.reflect_start(ops.interleave(ops.conv(x, "decoder.generator.ups.1"), 6))
+    x = ops.snake_conv(x, SnakeLayer(name("adain"), name("alpha"), name("convs"), 5), None)
+    return ops.conv(ops.leaky_relu(x, 0.01), "decoder.generator.conv_post")
+
+
+@slow
+def test_the_longest_strip_is_within_the_drivers_limits(backend, lavapipe, tmp_path, monkeypatch):
+    weights, gpu = load_weights(ignore), next(g for g in survey(ignore) if g.backend is backend)
+    for name, value in {**gpu.environment, "AUDIOBOOK_MODELS": str(tmp_path)}.items():
+        monkeypatch.setenv(name, value)
+    forms, setup = Forms(ignore, lambda _: weights), Setup(gpu, strip_frames=2048)
+    segment = Segment("last", last_layers, {"x": Shape(256, rate=20)}, VOCODER.output)
+    runner = {Device.NCNN: VulkanRunner, Device.WEBGPU: StripRunner}[backend]
+    x = np.random.default_rng(0).standard_normal((2046 * 20, 256), np.float32)
+    feeds = [Feed(2046, utterance(PHRASES[0]).style[:128], {"x": x})]
+
+    [heard] = runner(forms, segment, setup, half=True).run(feeds)
+
+    assert snr_db(CpuRunner(forms, segment).run(feeds)[0], heard) > 30
 
 
 def test_naming_it_with_no_driver_is_an_error(backend, monkeypatch, tmp_path):
