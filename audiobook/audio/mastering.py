@@ -18,9 +18,12 @@ with warnings.catch_warnings():
 Pcm = NDArray[np.int16]
 
 _SILENCE_DB = SPEECH_LUFS - 33
+_GAP_DB = SPEECH_LUFS - 27  # over the breaths that the model takes between sentences
 # Kept around the speech, and faded: soft consonants begin and die away under the threshold.
 _LEAD_MS, _TAIL_MS = 15, 40
 _FADE_MS = 5
+_STEP_MS = 10
+_SHORTEST_GAP_MS = 80  # a shorter silence is the closure of a consonant
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,6 +31,7 @@ class Take:
     samples: Pcm  # the speech, then the pause
     speech_seconds: float
     trimmed_seconds: float  # cut from the start of the clip, where its token durations begin
+    gaps_ms: list[int]  # the start and end of each silence inside the speech, in turn
 
 
 def master(samples: Floats, pause_seconds: float) -> Take:
@@ -41,11 +45,24 @@ def master(samples: Floats, pause_seconds: float) -> Take:
         speech = speech.fade_in(_FADE_MS).fade_out(_FADE_MS)
     pause = AudioSegment.silent(1000 * max(pause_seconds, 0), SAMPLE_RATE)
     heard = np.frombuffer((speech + pause).raw_data, np.int16)
-    return Take(heard, speech.duration_seconds, start_ms / 1000)
+    return Take(
+        heard,
+        speech.duration_seconds,
+        start_ms / 1000,
+        _gaps_ms(heard[: int(speech.frame_count())]),
+    )
 
 
 def to_pcm(samples: Floats) -> Pcm:
     return np.rint(samples * 2**15).clip(-(2**15), 2**15 - 1).astype(np.int16)
+
+
+def _gaps_ms(speech: Pcm) -> list[int]:
+    step = SAMPLE_RATE * _STEP_MS // 1000
+    frames = speech[: len(speech) // step * step].reshape(-1, step) / np.float32(2**15)
+    loud_ms = _STEP_MS * np.flatnonzero(np.square(frames).mean(axis=1) > 10 ** (_GAP_DB / 10))
+    silences = np.column_stack((loud_ms[:-1] + _STEP_MS, loud_ms[1:]))
+    return list(map(int, silences[np.diff(silences)[:, 0] >= _SHORTEST_GAP_MS].flat))
 
 
 def _speech_range_ms(clip: AudioSegment) -> tuple[int, int]:

@@ -59,7 +59,5 @@ class Assembly:
             recording.line.signature(self.spool.codec),
             round(start_seconds, 3),
             round(self.spool.seconds, 3),
-            round(recording.speech_seconds, 3),
-            recording.trimmed_seconds,
-            recording.durations,
+            recording.delivery,
         )

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from audiobook.conversion.recipe import Recipe, file_sha256
-from audiobook.conversion.timeline import ChapterTime, ChunkTime, Part, TextTime
+from audiobook.conversion.timeline import ChapterTime, ChunkTime, Delivery, Part, TextTime
 from audiobook.errors import UsageError
 from audiobook.kokoro.speech import Voice
 from audiobook.paths import replacing, state_folder, writing_in
@@ -130,6 +130,6 @@ def voice_digest(voice: Voice) -> str:
 
 
 def _chapter_time(fields: dict[str, Any]) -> ChapterTime:
-    chunks = tuple(ChunkTime(*chunk) for chunk in fields.pop("chunks"))
+    chunks = tuple(ChunkTime(*place, Delivery(*how)) for *place, how in fields.pop("chunks"))
     sentences = tuple(TextTime(*sentence) for sentence in fields.pop("sentences"))
     return ChapterTime(**fields, chunks=chunks, sentences=sentences)

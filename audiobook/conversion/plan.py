@@ -9,6 +9,7 @@ from audiobook.audio.codec import Codec
 from audiobook.book import Book, Chapter
 from audiobook.conversion.lexicons import lexicon_for
 from audiobook.conversion.recipe import PROGRAM_VERSION
+from audiobook.conversion.timeline import Delivery
 from audiobook.errors import UsageError
 from audiobook.events import ForeignVoice, Listener
 from audiobook.kokoro.speech import Utterance, Voice
@@ -77,13 +78,11 @@ class Line:
 
 @dataclass(frozen=True)
 class Recording:
-    """A line once it is encoded. The times are those of `ChunkTime`."""
+    """A line once it is encoded."""
 
     line: Line
     packets: list[bytes]
-    speech_seconds: float
-    trimmed_seconds: float
-    durations: str
+    delivery: Delivery
     synthesized: bool  # by this run
 
 

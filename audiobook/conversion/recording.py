@@ -23,6 +23,7 @@ from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.conversion.plan import Line, Recording
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.salvage import Salvage
+from audiobook.conversion.timeline import Delivery
 from audiobook.kokoro.speech import Clip
 from audiobook.synthesis.store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -127,8 +128,10 @@ class Recorder:
             return None
         take = master(clip.samples, line.pause_seconds - self._codec.join_seconds)
         durations = base64.b64encode(clip.durations.clip(0, 255).astype("u1").tobytes()).decode()
-        times = take.speech_seconds, take.trimmed_seconds, durations
-        return Recording(line, self._codec.encode(take.samples), *times, synthesized)
+        delivery = Delivery(
+            round(take.speech_seconds, 3), take.trimmed_seconds, durations, take.gaps_ms
+        )
+        return Recording(line, self._codec.encode(take.samples), delivery, synthesized)
 
     def _hand_over(self, recording: Recording | None) -> Iterator[Recording]:
         if recording is None:

@@ -55,8 +55,7 @@ class Salvage:
                 self._unpack(file)
             shift = self._shifts[file]
             packets = list(self._spool.read(chunk.start_seconds + shift, chunk.end_seconds + shift))
-        times = chunk.speech_seconds, chunk.trimmed_seconds, chunk.durations
-        return Recording(line, packets, *times, synthesized=False)
+        return Recording(line, packets, chunk.delivery, synthesized=False)
 
     def _unpack(self, file: _File) -> None:
         path, shift = self._folder / file.part.name, self._spool.seconds - file.part.start_seconds

@@ -4,15 +4,22 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
+class Delivery(NamedTuple):
+    """How a chunk was spoken, in times from its own start."""
+
+    speech_seconds: float
+    trimmed_seconds: float  # the durations begin this long before the start
+    durations: str  # a byte of frames for each token, in base64
+    gaps_ms: list[int]  # the start and end of each silence inside the speech, in turn
+
+
 class ChunkTime(NamedTuple):
     """A chunk's packets, and what a later conversion must know to use them again."""
 
     signature: str  # `Line.signature`
     start_seconds: float
     end_seconds: float  # of its pause
-    speech_seconds: float
-    trimmed_seconds: float  # the clip's token durations begin this long before `start_seconds`
-    durations: str  # a byte of frames for each token, in base64
+    delivery: Delivery
 
 
 class TextTime(NamedTuple):

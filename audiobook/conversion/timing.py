@@ -12,6 +12,7 @@ from audiobook.text.chunks import Chunk, Link, Pause
 
 # The model begins each sound about this long before its durations say.
 _EARLY_SECONDS = 0.05
+_SLACK_SECONDS = 0.05
 _LONGEST_CUE = 84  # two lines of 42 letters
 _CLAUSE_ENDS = tuple(",;:—–)，、；：")
 
@@ -70,11 +71,15 @@ def _cues(text: str, words: Sequence[_Span]) -> Iterator[_Span]:
 
 
 def _spans(chunk: Chunk, time: ChunkTime, links: Sequence[Link]) -> Iterator[_Span]:
-    starts = list(accumulate(base64.b64decode(time.durations)))  # of each phoneme, in frames
+    speech_seconds, trimmed_seconds, durations, gaps_ms = time.delivery
+    starts = list(accumulate(base64.b64decode(durations)))  # of each phoneme, in frames
+    gaps = [
+        (start / 1000, end / 1000) for start, end in zip(gaps_ms[::2], gaps_ms[1::2], strict=True)
+    ]
 
     def seconds_at(phoneme: int) -> float:
-        seconds = starts[phoneme] / FRAMES_PER_SECOND - time.trimmed_seconds - _EARLY_SECONDS
-        return min(max(seconds, 0), time.speech_seconds)
+        seconds = starts[phoneme] / FRAMES_PER_SECOND - trimmed_seconds - _EARLY_SECONDS
+        return min(max(seconds, 0), speech_seconds)
 
     for index, link in enumerate(links):
         # The marks around the words are silent.
@@ -82,7 +87,10 @@ def _spans(chunk: Chunk, time: ChunkTime, links: Sequence[Link]) -> Iterator[_Sp
         sounds = [place for place in places if chunk.phonemes[place].isalpha()] or places
         # Where the chunk itself starts and ends, the audio was measured.
         start = seconds_at(sounds[0]) if index else 0
-        end = seconds_at(sounds[-1] + 1) if index + 1 < len(links) else time.speech_seconds
+        end = seconds_at(sounds[-1] + 1) if index + 1 < len(links) else speech_seconds
+        # The model counts a pause into the sound before it.
+        pauses = (at for at, until in gaps if start < at < end < until + _SLACK_SECONDS)
+        end = min(pauses, default=end) if index + 1 < len(links) else end
         yield _Span(link.start, link.end, time.start_seconds + start, time.start_seconds + end)
 
 

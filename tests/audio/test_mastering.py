@@ -50,6 +50,11 @@ def test_the_models_silence_is_trimmed_and_the_sound_is_kept():
     assert take.trimmed_seconds + start == pytest.approx(0.3, abs=0.002)
 
 
+def test_a_pause_inside_the_speech_is_found_and_a_consonants_closure_is_not():
+    pieces = tone(0.5), tone(0.05, amplitude=0), tone(0.2), tone(0.3, amplitude=0), tone(0.5)
+    assert master(np.concatenate(pieces), 1).gaps_ms == [750, 1050]
+
+
 def test_near_silence_is_not_raised_to_a_hiss():
     assert not master(tone(1, amplitude=1e-4), 0.2).samples.any()
 

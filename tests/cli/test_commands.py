@@ -3,18 +3,26 @@ import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from importlib import resources
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
+import typer
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.cli.options import parse_numbers
+from audiobook.cli.fix import parse_time
+from audiobook.cli.options import parse_numbers, with_settings
 from audiobook.cli.progress import TerminalProgress
 from audiobook.errors import UsageError
 from audiobook.events import Progress, WritingOutput
+from audiobook.settings import Format, Pauses, Settings
+from audiobook.synthesis.store import ClipStore
+from audiobook.text.lexicon_file import parse_entry
+from tests.converting import run, write_book
 from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds
 
 SAMPLE = resources.files("audiobook.assets") / "sample.epub"
@@ -50,6 +58,9 @@ def test_a_bad_number_list_names_its_option(text):
         (["convert", SAMPLE, "-o", "out", "--speed", "3"], 2, "0.5 to 2"),
         (["convert", SAMPLE, "-o", "out", "--voice", "nobody"], 2, "audiobook voices"),
         (["convert", SAMPLE, "broken.epub", "-o", "one.m4b", "--overwrite"], 2, "both become"),
+        (["convert", SAMPLE, "-o", "out", "--lexicon", "mine.wav"], 1, "mine.wav, line 1"),
+        (["fix", "broken.epub", "--at", "0:01"], 1, "convert it first"),
+        (["cache", "prune", "--keep", "lots"], 2, "500MB"),
         (["inspect", "broken.epub"], 1, "broken.epub"),
         (["say", "Hello", "-o", "broken.epub"], 2, ".wav"),
         (["say", "Hello", "-o", "mine.wav"], 1, "--overwrite"),
@@ -127,6 +138,47 @@ def test_a_bad_book_stops_no_other(audiobook, tmp_path):
     again = audiobook("convert", "good.txt", "-o", "out")
     assert "already up to date" in again.stderr
     assert again.stdout.splitlines() == good["outputs"]
+
+
+def test_the_settings_file_gives_the_defaults_and_an_option_or_a_file_name_wins(home):
+    (home / "settings.ini").write_text("voice = bf_emma\nspeed = 1.2\nformat = mp3\nbitrate = 48")
+    app, received = typer.Typer(), []
+
+    @app.command()
+    @with_settings
+    def command(settings: Settings):
+        received.append(settings)
+
+    app([], standalone_mode=False)
+    app(["--speed=1", "-o", "a.OPUS", "--bitrate=24k", "--pauses=2"], standalone_mode=False)
+    usual = Settings(usual_voice="bf_emma", speed=1.2, format=Format.MP3, bitrate=48)
+    chosen = {"output": Path("a.OPUS"), "format": Format.OPUS, "pauses": Pauses.parse("2")}
+    assert received == [usual, replace(usual, speed=1, bitrate=24, **chosen)]
+
+
+def test_times_are_read_as_players_show_them():
+    assert list(map(parse_time, ["1:23:45", "83:45", "5025", "0:01,5"])) == [5025, 5025, 5025, 1.5]
+    with pytest.raises(UsageError, match="1:23:45"):
+        parse_time("-1:00")
+
+
+def test_a_guessed_name_is_listed_found_and_corrected_after_the_clips_are_pruned(
+    audiobook, tmp_path
+):
+    book = write_book(tmp_path, "It rained.\n\nQuorlith came.\n\nWe read.", "story.txt")
+    (output,) = run(book).outputs
+    (guess,) = audiobook("words", book).stdout.splitlines()
+    assert parse_entry(guess).word == "Quorlith"
+    assert audiobook("cache", "prune").stdout.startswith("Freed")
+    assert not ClipStore().sizes()
+
+    done = audiobook("fix", "story.txt", "--at", "0:01.5", stdin="")
+    assert done.stdout.splitlines()[1:] == ["  It rained.", "> Quorlith came.", "  We read."]
+    done = audiobook("fix", output, "--at", "1.5", "--device=cpu", stdin="Quorlith = /kɔɹl/\n")
+    assert "1 of 3 chunks" in done.stderr
+    assert "already says" in audiobook("fix", book, "--correction", "Quorlith = /kɔɹl/").stderr
+    assert run(book).up_to_date
+    assert str(ClipStore().folder) in audiobook("cache").stdout
 
 
 def test_the_bar_shows_chapter_speed_and_time_left(monkeypatch, tmp_path):

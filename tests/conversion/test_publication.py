@@ -56,7 +56,7 @@ def timed_chapters(hours):
     start = 0
     for number, length in enumerate(hours):
         end = start + 3600 * length
-        chunks = (ChunkTime("", at, at + 900, 0, 0, "") for at in range(start, end, 900))
+        chunks = (ChunkTime("", at, at + 900, None) for at in range(start, end, 900))
         yield ChapterTime(number, f"{number}", start, end, tuple(chunks), ())
         start = end
 
