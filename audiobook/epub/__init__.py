@@ -16,13 +16,9 @@ from audiobook.epub.narration import Narration
 from audiobook.epub.notes import find_notes
 from audiobook.epub.outline import Mark, complete_outline, marks_from_contents
 from audiobook.epub.passages import Manuscript, narrated_words
-from audiobook.epub.plain import PLAIN_SUFFIXES, is_plain, read_plain
+from audiobook.epub.plain import is_plain, read_plain
 from audiobook.epub.publication import read_epub
 from audiobook.errors import BookError
-
-__all__ = ["BOOK_SUFFIXES", "read_book"]
-
-BOOK_SUFFIXES = (".epub", *PLAIN_SUFFIXES)
 
 
 def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int] = ()) -> Book:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from audiobook.book import Metadata
+from audiobook.book import PLAIN_SUFFIXES, Metadata
 from audiobook.epub.archive import check_document_size, resolve
 from audiobook.epub.extraction import Extractor
 from audiobook.epub.markup import Element, MarkupError, decode, is_binary, parse_html
@@ -15,8 +15,6 @@ from audiobook.epub.passages import Manuscript, narrated
 from audiobook.epub.styles import StyleSheet
 from audiobook.epub.wording import reads_as_prose
 from audiobook.errors import BookError
-
-PLAIN_SUFFIXES = (".txt", ".md", ".markdown")
 
 _DOCUMENT = "text"
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from audiobook.book import BOOK_SUFFIXES
 from audiobook.errors import BookError
 
 _HIDDEN = (".", "~$", "__MACOSX")
@@ -25,8 +26,6 @@ def find_books(paths: Iterable[Path]) -> list[Path]:
 
 def books_under(folder: Path) -> Iterator[Path]:
     """In the order of their names, and of one book in several formats only the best."""
-    from audiobook.epub import BOOK_SUFFIXES  # which is slow to import, and files do without
-
     for parent, folders, files in os.walk(folder):
         folders[:] = _visible(folders)
         formats: dict[str, list[Path]] = {}

@@ -15,7 +15,7 @@ from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 
 # Names the file. Raise it with any change to what `passages` returns for some text.
-RULES_VERSION = 2
+RULES_VERSION = 3
 
 _WAIT_SECONDS = 60
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -17,6 +17,7 @@ _MOST_PHONEMES = 400  # a longer sound could not be fitted into a chunk
 _STRESSED_SYLLABLE = regex.compile(r"(?<!\p{L})\p{Lu}{2,}(?!\p{L})")
 _SYLLABLES = regex.compile(
     rf"(?=\S*\p{{Ll}})(?=\S*{_STRESSED_SYLLABLE.pattern})\p{{L}}+(-\p{{L}}+)+"
+    r"|(?=\S*[AEIOU]H|\S*(?:EE|OO))\p{Lu}{3,}"  # one syllable, spelt as initials rarely are
 )
 
 

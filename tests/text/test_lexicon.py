@@ -17,6 +17,7 @@ paragraphs = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=150).
     ("language", "entry", "printed", "phonemes"),
     [
         ("en-us", "Hermione = her-MY-oh-nee", "HERMIONE’S!", "hɜɹmˈIOniz!"),
+        ("en-us", "Jean = ZHAHN", "Jean.", "ʒˈɑn."),
         ("en-us", "Niamh = Neev", "Niamh’ll, Niamh-like.", "nˈivᵊl, nˈivlˈIk."),
         ("en-us", "Keats = /kiːts/", "Keats’s, Keats’.", "kˈitsᵻz, kˈits."),
         ("en-gb", "Keats = /kiːts/", "Keats’s.", "kˈiːtsɪz."),

@@ -73,11 +73,15 @@ def _end_of_years(match: Match) -> str | None:
     return f" to {two_digits(match['last'])}" if match["last"] > match["first"][2:] else None
 
 
+_CALLING = one_of("call called dial dialed dialled phone phoned telephone tel fax ring rang number")
+
 # Before units and money are read, since these patterns look like theirs.
 GROUPS_AND_RANGES: Rules = (
     # (800) 555-0123
     Rule(r"(?<![\d-])(?:\+?1[- ])?(?:\(\d{3}\) ?|\d{3}[-.])\d{3}[-.]\d{4}(?![\d-])", _telephone),
     Rule(r"(?<![\d-])\d{3}-(?!\d\d00)(?:[03-9]\d|2[1-9])\d\d(?![\d-])", _telephone),  # 555-0123
+    # One that could be a range of years or pages needs a word that makes it a telephone number.
+    Rule(rf"(?<=\b(?i:{_CALLING})\W{{1,2}}(?:\w+ ){{0,2}})\d{{3}}-\d{{4}}(?![\d-])", _telephone),
     Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),  # an ISBN
     # 1.2.3
     Rule(r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
