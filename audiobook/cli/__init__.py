@@ -6,7 +6,19 @@ import sys
 
 import typer
 
-from audiobook.cli import cache, convert, devices, fix, inspect, queue, say, voices, watch, words
+from audiobook.cli import (
+    cache,
+    convert,
+    devices,
+    fix,
+    gui,
+    inspect,
+    queue,
+    say,
+    voices,
+    watch,
+    words,
+)
 from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
 
@@ -19,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(convert.convert)
+app.command()(gui.gui)
 app.command()(inspect.inspect)
 app.command()(say.say)
 app.command()(voices.voices)

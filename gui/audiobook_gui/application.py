@@ -1,0 +1,45 @@
+"""Starts Qt, and opens the window."""
+
+import gc
+import signal
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from audiobook_gui.look.theme import apply_theme
+from audiobook_gui.memory import Memory
+from audiobook_gui.window import Window
+from audiobook_gui.wording import APPLICATION
+
+_LEAST_POINT_SIZE = 10.0
+# Qt calls into Python many times for one frame, and each call may wait this long for a thread.
+_SWITCH_SECONDS = 0.0002
+
+
+def open_window(application: QApplication) -> Window:
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    application.setApplicationName(APPLICATION)
+    application.setDesktopFileName("kokoro-audiobook")
+    application.setStyle("Fusion")
+    face = application.font()
+    face.setPointSizeF(max(face.pointSizeF(), _LEAST_POINT_SIZE))
+    application.setFont(face)
+    memory = Memory()
+    apply_theme(memory.appearance)
+    window = Window(memory)
+    window.show()
+    return window
+
+
+def run(books: Sequence[Path]) -> int:
+    application = QApplication(sys.argv[:1])
+    window = open_window(application)
+    if books:
+        window.add(books)
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
+    gc.freeze()  # a full collection would walk all of Qt's wrappers, and be felt
+    return application.exec()

@@ -1,0 +1,98 @@
+"""The top of a book's page: its cover, title and author, each to be changed in place."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QPushButton, QWidget
+
+from audiobook.settings import Settings
+from audiobook_gui.look.covers import paint_cover
+from audiobook_gui.look.theme import font
+from audiobook_gui.look.widgets import STRETCH, column, label, lay_out, row
+
+COVER_HEIGHT = 102
+_PICTURES = "Pictures (*.jpg *.jpeg *.png *.webp *.svg);;All files (*)"
+
+
+class _Cover(QPushButton):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image, self.title = QImage(), ""
+        self.setObjectName("cover")
+        self.setAccessibleName("Change the cover")
+        self.setToolTip(self.accessibleName())
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def sizeHint(self) -> QSize:
+        return QSize(COVER_HEIGHT * 2 // 3 + 6, COVER_HEIGHT + 6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with QPainter(self) as painter:
+            painter.setClipRect(self.rect())
+            paint_cover(painter, self.rect().adjusted(3, 3, -3, -3), self.image, self.title)
+
+
+class BookHeader(QWidget):
+    edited = Signal(object)  # the new values, by field of `Settings`
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cover = _Cover()
+        self.cover.clicked.connect(self._offer_covers)
+        self._own = {"title": "", "author": ""}
+        self._has_chosen_cover = False
+        self.title = self._field("title", font(1.6, QFont.Weight.DemiBold))
+        self.author = self._field("author", font(1.05))
+        self.facts = label(tone="muted")
+        self.facts.setIndent(7)
+        words = column(STRETCH, self.title, self.author, 2, self.facts, STRETCH, spacing=0)
+        lay_out(self, row(self.cover, words, spacing=10))
+
+    def display(self, title: str, author: str, settings: Settings) -> None:
+        """`title` and `author` are the book's own."""
+        self._own = {"title": title, "author": author}
+        for name, field in (("title", self.title), ("author", self.author)):
+            field.setPlaceholderText(self._own[name] or name.title())
+            if not (field.hasFocus() and field.isModified()):
+                field.setText(getattr(settings, name) or self._own[name])
+                field.setCursorPosition(0)
+        self._has_chosen_cover = settings.cover is not None
+        self.cover.title = self.title.text()
+        self.cover.update()
+
+    def show_cover(self, image: QImage) -> None:
+        self.cover.image = image
+        self.cover.update()
+
+    def _field(self, name: str, face: QFont) -> QLineEdit:
+        def emit(text: str) -> None:
+            self.edited.emit(
+                {name: None if text.strip() in ("", self._own[name]) else text.strip()}
+            )
+
+        field = QLineEdit()
+        field.setProperty("kind", "inline")
+        field.setAccessibleName(name.title())
+        field.setToolTip(f"Change the {name}")
+        field.setAcceptDrops(False)
+        field.setFont(face)
+        field.textEdited.connect(emit)
+        return field
+
+    def _offer_covers(self) -> None:
+        if not self._has_chosen_cover:
+            self._choose_cover()
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Choose another picture…", self._choose_cover)
+        menu.addAction("Use the book's own cover", lambda: self.edited.emit({"cover": None}))
+        menu.popup(self.cover.mapToGlobal(QPoint(0, self.cover.height())))
+
+    def _choose_cover(self) -> None:
+        name, _ = QFileDialog.getOpenFileName(self, "Choose a cover", str(Path.home()), _PICTURES)
+        if name:
+            self.edited.emit({"cover": Path(name)})

@@ -1,0 +1,243 @@
+"""A book's page. Every edit is saved to its job at once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from audiobook.jobs.job import Job, Status
+from audiobook.settings import Settings
+from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
+from audiobook_gui.book.names import NameList
+from audiobook_gui.book.pieces import PieceList, carried_over
+from audiobook_gui.bridge import OnFailure
+from audiobook_gui.choices.output import OutputForm
+from audiobook_gui.choices.voice import VoiceForm
+from audiobook_gui.look import widgets
+from audiobook_gui.look.banner import Banner
+from audiobook_gui.look.widgets import PAGE_MARGINS, STRETCH, Button, column, row
+from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.studio.client import Studio
+from audiobook_gui.studio.facts import Outline
+from audiobook_gui.studio.preview import Preview
+from audiobook_gui.wording import count, dotted, duration, explain, for_window
+
+# While a job cannot be edited: why, and the button that opens it again.
+_LOCKS = {
+    Status.RUNNING: ("This book is being converted.", "Pause to edit"),
+    Status.DONE: ("This audiobook is finished. Only what you change is spoken again.", "Revise"),
+}
+_BUTTONS = {Status.QUEUED: "Start", Status.PAUSED: "Resume"}  # any other is retried
+_TEXT_FIELDS = {"notes", "include"}  # with these, the book must be read again
+
+
+class BookPage(QWidget):
+    left = Signal()
+
+    def __init__(
+        self, link: QueueLink, studio: Studio, preview: Preview, report: OnFailure
+    ) -> None:
+        super().__init__()
+        self._link, self._studio, self._report = link, studio, report
+        self.job: Job | None = None
+        self.outline: Outline | None = None
+        self._settings = Settings()
+        self._on_trial: dict[str, Any] = {}  # changes for which the book is being read
+        self._visit = 0  # counted, so that a late answer about another book is dropped
+        self._nothing_ticked = False  # which settings cannot say, since no numbers mean all
+        self._failure: str | None = None  # why the book cannot be shown
+        self.back = Button("Back to the books", self.left.emit, "back", "icon")
+        self.header = BookHeader()
+        self.start_button = Button("Start", self._start, "play", "primary")
+        self.banner = Banner(closable=False)
+        self.chapters = PieceList("Chapters", partial(self._fetch, "chapter_text"), with_all=True)
+        self.skipped = PieceList("Left out", partial(self._fetch, "skipped_text"), with_all=False)
+        self.names = NameList(link, studio, preview)
+        self.voice = VoiceForm(studio, preview, for_one_book=True)
+        self.output = OutputForm(for_one_book=True)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName("Parts of the book's page")
+        for name, tab in {
+            "Chapters": self.chapters,
+            "Left out": self.skipped,
+            "Names": self.names,
+            "Voice": self.voice,
+            "Output": widgets.scrolling(column(self.output, STRETCH)),
+        }.items():
+            self.tabs.addTab(widgets.framed(column(tab), margins=(0, 12, 0, 0)), name)
+        top = row(self.back, self.header, 8, self.start_button)
+        layout = column(top, self.banner, self.tabs, spacing=6)
+        layout.setStretch(2, 1)
+        widgets.lay_out(self, layout, (PAGE_MARGINS[0], 16, *PAGE_MARGINS[2:]))
+        for form in (self.header, self.voice, self.output):
+            form.edited.connect(self.edit)
+        self.chapters.table.toggled.connect(self._tick_chapters)
+        self.skipped.table.toggled.connect(lambda on: self.edit({"include": tuple(sorted(on))}))
+        link.changed.connect(self._follow)
+        widgets.shortcut(self, "Escape", self.left.emit)
+
+    def open(self, job: Job, cover: QImage) -> None:
+        self._visit += 1
+        self.job, self._settings = job, job.settings
+        self.outline, self._failure, self._nothing_ticked = None, None, False
+        self.header.title.setModified(False)
+        self.header.author.setModified(False)
+        self.header.show_cover(cover)
+        self.chapters.fill(())
+        self.skipped.fill(())
+        self.tabs.setCurrentIndex(0)
+        self._on_trial = {}
+        self._read({})
+
+    def edit(self, changes: dict[str, Any]) -> None:
+        """A change of text or cover is tried first, so that a job never holds one that fails."""
+        if changes.keys() & _TEXT_FIELDS:
+            self._read(changes)
+        elif "cover" in changes:
+            self._fetch_cover(changes)
+        else:
+            self._save(changes)
+
+    def _save(self, changes: dict[str, Any]) -> None:
+        assert self.job
+        if (settings := replace(self._settings, **changes)) != self._settings:
+            self._settings = settings
+            self._link.change_settings(self.job.id, settings)
+        self._display()
+
+    def _ask(
+        self, method: str, changes: dict[str, Any], *more: object, then: Callable[[Any], None]
+    ) -> None:
+        def answered(answer: object) -> None:
+            if visit == self._visit:
+                then(answer)
+
+        def refused(error: BaseException) -> None:
+            if visit != self._visit:
+                return
+            self._on_trial = {}
+            if self.outline:
+                self._report(error)
+            else:
+                self._failure = explain(error)
+            self._display()
+
+        assert self.job
+        visit = self._visit
+        self._studio.ask(
+            method,
+            *(self.job.book, replace(self._settings, **changes), *more),
+            then=answered,
+            otherwise=refused,
+        )
+
+    def _fetch(self, method: str, number: int, then: Callable[[str], None]) -> None:
+        self._ask(method, {}, number, then=then)
+
+    def _read(self, changes: dict[str, Any]) -> None:
+        self._on_trial = changes = self._on_trial | changes
+        self._ask("outline", changes, then=partial(self._show_outline, changes))
+        self._display()
+
+    def _show_outline(self, changes: dict[str, Any], outline: Outline) -> None:
+        if changes != self._on_trial:
+            return  # the user has gone on
+        before, self.outline, self._on_trial = self.outline, outline, {}
+        if before and self._settings.chapters:
+            kept = carried_over(self._settings.chapters, before.chapters, outline.chapters)
+            changes = changes | {"chapters": kept}
+        self._save(changes)
+        self.chapters.fill(outline.chapters)
+        self.skipped.fill(outline.skipped)
+        self._display()
+        if not before:
+            self._fetch_cover({})
+            self.voice.load(self._settings, outline)
+
+    def _fetch_cover(self, changes: dict[str, Any]) -> None:
+        def show(jpeg: bytes | None) -> None:
+            self._save(changes)
+            self.header.show_cover(QImage.fromData(jpeg or b""))
+
+        self._ask("cover", changes, COVER_HEIGHT * 3, then=show)
+
+    def _tick_chapters(self, numbers: frozenset[int]) -> None:
+        assert self.outline
+        self._nothing_ticked = not numbers
+        is_all = len(numbers) == len(self.outline.chapters)
+        self._save({"chapters": () if is_all else tuple(sorted(numbers))} if numbers else {})
+
+    def _follow(self) -> None:
+        if not (self.job and self.isVisible()):
+            return
+        job = next((job for job in self._link.jobs if job.id == self.job.id), None)
+        if job is None:
+            self.left.emit()
+        else:
+            self.job = replace(job, summary=job.summary or self.job.summary)
+            if job.status in _LOCKS:  # an edit may have come too late
+                self._settings = job.settings
+            self._display()
+
+    def _display(self) -> None:
+        assert self.job
+        job, book, settings = self.job, self.outline, replace(self._settings, **self._on_trial)
+        locked = job.status in _LOCKS
+        known_author = ", ".join(job.summary.authors) if job.summary else ""
+        self.header.display(
+            *((book.title, book.author) if book else (job.title, known_author)), settings
+        )
+        self._display_pieces(settings, locked)
+        self.names.display(book, settings, locked)
+        for form in (self.voice, self.output):
+            form.display(settings)
+        self.header.setEnabled(bool(book) and not locked)
+        self.voice.setEnabled(bool(book) and not locked)
+        self.output.setEnabled(not locked)
+        self.start_button.relabel(_BUTTONS.get(job.status, "Retry"), "play")
+        is_in_line = job.status is Status.QUEUED and self._link.busy
+        self.start_button.setVisible(not locked and not is_in_line)
+        self.start_button.setEnabled(not (self._nothing_ticked or self._on_trial))
+        if locked:
+            text, offer = _LOCKS[job.status]
+            self.banner.tell(text, (offer, partial(self._link.reopen, job.id)))
+        elif failure := self._failure or job.error:
+            self.banner.warn(for_window(failure))
+        else:
+            self.banner.hide()
+
+    def _display_pieces(self, settings: Settings, locked: bool) -> None:
+        book = self.outline
+        chapters, skipped = (book.chapters, book.skipped) if book else ((), ())
+        wanted = set(settings.chapters)
+        ticked = [
+            chapter
+            for chapter in (() if self._nothing_ticked else chapters)
+            if not wanted or chapter.number in wanted
+        ]
+        self.chapters.tick([chapter.number for chapter in ticked], settings.speed, locked)
+        self.skipped.tick(settings.include, settings.speed, locked)
+        self.tabs.setTabText(1, f"Left out ({len(skipped)})" if skipped else "Left out")
+        if not book:
+            self.header.facts.setText("" if self._failure else "Reading the book…")
+            self.chapters.note.clear()
+            self.skipped.note.clear()
+            return
+        seconds = sum(chapter.seconds for chapter in ticked) / settings.speed
+        length = ticked and f"{duration(seconds)} of audio"
+        self.header.facts.setText(dotted(count(len(ticked), "chapter"), length))
+        tally = f"{len(ticked):,} of {len(chapters):,} will be read"
+        self.chapters.note.setText(tally if ticked else "Tick at least one chapter.")
+        self.skipped.note.setText(
+            "These are not read. Tick one to put it back." if skipped else "Nothing was left out."
+        )
+
+    def _start(self) -> None:
+        assert self.job
+        go = self._link.resume if self.job.status in _BUTTONS else self._link.retry
+        go(self.job.id)
+        self.left.emit()

@@ -1,0 +1,115 @@
+"""A list of chapters, or of what was left out, with a tick for each one that will be read."""
+
+from collections.abc import Callable, Collection, Sequence
+from difflib import SequenceMatcher
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QTreeView, QWidget
+
+from audiobook_gui.book.reader import Reader
+from audiobook_gui.look.table import Column, Index, Role, Table, show_table
+from audiobook_gui.look.widgets import Button, card, column, label, lay_out, row
+from audiobook_gui.studio.facts import Piece
+from audiobook_gui.wording import duration, sentence_case
+
+FetchText = Callable[[int, Callable[[str], None]], None]
+
+
+class _Ticks(Table[Piece]):
+    toggled = Signal(object)  # the numbers that the user wants ticked
+
+    def __init__(self, noun: str) -> None:
+        super().__init__(
+            Column(noun, _heading),
+            Column("Length", lambda piece: duration(piece.seconds / self.speed), 12, is_aside=True),
+        )
+        self.ticked: frozenset[int] = frozenset()
+        self.speed, self.locked = 1.0, False
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        fixed = super().flags(index)
+        return fixed if self.locked else fixed | Qt.ItemFlag.ItemIsUserCheckable
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.CheckStateRole and index.column() == 0:
+            is_ticked = self.records[index.row()].number in self.ticked
+            return Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: Any, role: int = Role.EditRole) -> bool:
+        self.toggled.emit(self.ticked ^ {self.records[index.row()].number})
+        return True
+
+
+def _heading(piece: Piece) -> str:
+    return f"{sentence_case(piece.reason)}: {piece.title}" if piece.reason else piece.title
+
+
+class PieceList(QWidget):
+    def __init__(self, noun: str, fetch_text: FetchText, *, with_all: bool) -> None:
+        super().__init__()
+        self._fetch_text = fetch_text
+        self.table, self.view = _Ticks(noun), QTreeView(headerHidden=True)
+        show_table(self.view, self.table, noun)
+        self.note = label(tone="muted", wrap=True)
+        self.all_button = Button("Tick none", self._tick_all_or_none, kind="quiet")
+        top = row(6, self.note, self.all_button)
+        top.setStretch(1, 1)
+        self.reader = Reader()
+        layout = row(
+            card(column(top, self.view, spacing=4), 8), card(row(self.reader), 4), spacing=12
+        )
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        lay_out(self, layout)
+        self.note.setMinimumHeight(self.all_button.sizeHint().height())
+        self.all_button.setVisible(with_all)
+        self.view.selectionModel().currentRowChanged.connect(self._read)
+
+    def fill(self, pieces: Sequence[Piece]) -> None:
+        if pieces != self.table.records:
+            self.table.fill(pieces)
+            self.reader.display("")
+            self.view.setCurrentIndex(self.table.index(0, 0))
+        else:
+            self._read(self.view.currentIndex())
+
+    def tick(self, numbers: Collection[int], speed: float, locked: bool) -> None:
+        table = self.table
+        table.ticked, table.speed, table.locked = frozenset(numbers), speed, locked
+        table.refresh()
+        self.all_button.relabel("Tick none" if self._has_all() else "Tick all")
+        self.all_button.setEnabled(not locked and bool(table.records))
+
+    def _has_all(self) -> bool:
+        return len(self.table.ticked) == len(self.table.records)
+
+    def _tick_all_or_none(self) -> None:
+        pieces = () if self._has_all() else self.table.records
+        self.table.toggled.emit(frozenset(piece.number for piece in pieces))
+
+    def _read(self, index: Index) -> None:
+        def show(text: str) -> None:
+            current = self.view.currentIndex()
+            if current.isValid() and self.table.records[current.row()] == piece:
+                self.reader.display(text)
+
+        if index.isValid():
+            piece = self.table.records[index.row()]
+            self._fetch_text(piece.number, show)
+
+
+def carried_over(
+    numbers: Collection[int], before: Sequence[Piece], after: Sequence[Piece]
+) -> tuple[int, ...]:
+    """The same chapters, once text that was put back has renumbered them. New ones are ticked."""
+    old_titles, new_titles = ([piece.title for piece in each] for each in (before, after))
+    matcher = SequenceMatcher(None, old_titles, new_titles, autojunk=False)
+    unticked = {
+        after[new + step].number
+        for old, new, length in matcher.get_matching_blocks()
+        for step in range(length)
+        if before[old + step].number not in numbers
+    }
+    return tuple(piece.number for piece in after if piece.number not in unticked)

@@ -1,0 +1,101 @@
+"""What is written, and where."""
+
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit
+
+from audiobook.book import Notes
+from audiobook.settings import Format, Pauses, Settings, Subtitles
+from audiobook_gui.choices.form import Form, add_field, fields
+from audiobook_gui.look.widgets import STRETCH, Button, card, column, framed, lay_out, row
+from audiobook_gui.wording import BACKENDS, LANGUAGES
+
+# A field of Settings, its name, and its values. With no values it is on or off.
+_Field = tuple[str, str, dict[Any, str]]
+_PLAIN: tuple[_Field, ...] = (
+    (
+        "format",
+        "Format",
+        {
+            Format.M4B: "M4B, for audiobook players",
+            Format.MP3: "MP3, a file for each chapter",
+            Format.OPUS: "Opus, the smallest",
+        },
+    ),
+    (
+        "notes",
+        "Footnotes",
+        {
+            Notes.SKIP: "Leave them out",
+            Notes.INLINE: "Read after their paragraph",
+            Notes.CHAPTER_END: "Read at the end of the chapter",
+        },
+    ),
+    ("subtitles", "Subtitles", {None: "None", Subtitles.VTT: "WebVTT", Subtitles.SRT: "SRT"}),
+    ("read_along", "Also make a read-along EPUB, which marks each sentence as it is spoken", {}),
+    ("overwrite", "Replace a file that is in the way", {}),
+)
+_PAUSES = {"0.7": "Shorter", "1": "Usual", "1.5": "Longer", "2": "Twice as long"}
+_ADVANCED: tuple[_Field, ...] = (
+    ("pauses", "Pauses", {Pauses.parse(factor): name for factor, name in _PAUSES.items()}),
+    (
+        "bitrate",
+        "Bitrate",
+        {None: "Automatic"} | {n: f"{n} kb/s" for n in (24, 32, 48, 64, 96, 128)},
+    ),
+    ("device", "Device", BACKENDS),
+    (
+        "language",
+        "Language",
+        {None: "As the book says"} | {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()},
+    ),
+    ("one_file", "One file, however long", {}),
+    ("sample", "Only a sample of one minute", {}),
+)
+_USUAL = ("format", "notes", "pauses", "bitrate", "device")  # what the settings file can hold
+
+
+class OutputForm(Form):
+    def __init__(self, *, for_one_book: bool) -> None:
+        super().__init__()
+        self._for_one_book = for_one_book
+        self.folder = QLineEdit(readOnly=True, placeholderText="Beside the book")
+        self.folder.setAccessibleName("Folder")
+        choose = Button("Choose", self._choose_folder, "folder")
+        self._reset = Button("Save beside the book", lambda: self._set_folder(""), "close", "icon")
+        plain, advanced = fields(), fields()
+        add_field(plain, "Folder", row(self.folder, self._reset, choose))
+        self._fill(plain, _PLAIN)
+        self._disclosure = Button("Advanced", self._toggle_advanced, "collapsed", "quiet")
+        self._fill(advanced, _ADVANCED)
+        self._advanced = framed(advanced)
+        lay_out(self, column(card(column(plain, row(self._disclosure, STRETCH), self._advanced))))
+        self._advanced.hide()
+
+    def display(self, settings: Settings) -> None:
+        super().display(settings)
+        self.folder.setText(str(settings.output or ""))
+        self._reset.setVisible(settings.output is not None)
+
+    def _fill(self, layout: QFormLayout, table: tuple[_Field, ...]) -> None:
+        for field, name, options in table:
+            if not (self._for_one_book or field in _USUAL):
+                continue
+            if options:
+                add_field(layout, name, self.choice(field, name, options))
+            else:
+                add_field(layout, "", self.switch(field, name))
+
+    def _toggle_advanced(self) -> None:
+        opening = self._advanced.isHidden()
+        self._advanced.setVisible(opening)
+        self._disclosure.relabel("Advanced", "expanded" if opening else "collapsed")
+
+    def _choose_folder(self) -> None:
+        start = str(self.settings.output or Path.home())
+        if name := QFileDialog.getExistingDirectory(self, "Save audiobooks in", start):
+            self._set_folder(name)
+
+    def _set_folder(self, name: str) -> None:
+        self.edited.emit({"output": Path(name) if name else None})

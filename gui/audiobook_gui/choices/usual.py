@@ -1,0 +1,96 @@
+"""The two pages of usual choices, which new books start from."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from audiobook.conversion.preferences import load_preferences, save_preferences
+from audiobook.jobs.job import WAITING
+from audiobook_gui.bridge import discard
+from audiobook_gui.choices.form import Choice, Form, add_field, fields
+from audiobook_gui.choices.output import OutputForm
+from audiobook_gui.choices.voice import VoiceForm
+from audiobook_gui.look import widgets
+from audiobook_gui.look.banner import Banner
+from audiobook_gui.look.theme import Appearance, apply_theme
+from audiobook_gui.look.widgets import PAGE_MARGINS, STRETCH, card, column, heading, label
+from audiobook_gui.memory import Memory
+from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.studio.client import Studio
+from audiobook_gui.studio.preview import Preview
+from audiobook_gui.wording import count
+
+_APPEARANCES = {
+    Appearance.SYSTEM: "As the system",
+    Appearance.LIGHT: "Light",
+    Appearance.DARK: "Dark",
+}
+
+
+class _UsualPage(QWidget):
+    """Saves each edit to the settings file, and offers it to the books that are waiting."""
+
+    def __init__(self, link: QueueLink, form: Form) -> None:
+        super().__init__()
+        self.form = form
+        form.edited.connect(self._save)
+        self.offer = Banner()
+        self._link = link
+        self._changes: dict[str, Any] = {}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The terminal's user may have edited the file meanwhile."""
+        if not event.spontaneous():
+            self._changes = {}
+            self.offer.hide()
+            self._link.in_turn(load_preferences, lambda usual: self.form.load(usual.settings))
+
+    def _save(self, changes: dict[str, Any]) -> None:
+        def save() -> None:
+            usual = load_preferences()
+            save_preferences(replace(usual, settings=replace(usual.settings, **changes)))
+
+        self.form.display(replace(self.form.settings, **changes))
+        self._link.in_turn(save, discard)
+        self._changes |= changes
+        if waiting := self._link.among(*WAITING):
+            offer = f"Apply to {count(len(waiting), 'waiting book')}"
+            self.offer.tell(
+                "Saved for the books that you add from now on.",
+                (offer, lambda: self._link.change_waiting(self._changes)),
+            )
+
+
+class VoicesPage(_UsualPage):
+    def __init__(self, link: QueueLink, studio: Studio, preview: Preview) -> None:
+        super().__init__(link, VoiceForm(studio, preview, for_one_book=False))
+        note = label("Your usual voice. It reads every new book that is in its language.", "muted")
+        layout = column(widgets.page_title("Voices", note), self.form, self.offer, spacing=16)
+        layout.setStretch(1, 1)
+        widgets.lay_out(self, layout, PAGE_MARGINS)
+
+
+class SettingsPage(_UsualPage):
+    def __init__(self, link: QueueLink, memory: Memory) -> None:
+        super().__init__(link, OutputForm(for_one_book=False))
+        self._memory = memory
+        self.appearance = Choice("Appearance", _APPEARANCES)
+        self.appearance.display(memory.appearance)
+        self.appearance.picked.connect(self._set_appearance)
+        gentle = QCheckBox("Convert in the background, leaving a core free for other work")
+        gentle.setChecked(memory.flag("background"))
+        gentle.clicked.connect(lambda on: memory.keep("background", on))
+        own = fields()
+        add_field(own, "Appearance", self.appearance)
+        add_field(own, "", gentle)
+        body = column(heading("New books"), self.form, 10, heading("This app"), card(own), STRETCH)
+        note = label("Each book can have its own, under Edit.", "muted")
+        title = widgets.page_title("Settings", note)
+        layout = column(title, widgets.scrolling(body), self.offer, spacing=16)
+        widgets.lay_out(self, layout, PAGE_MARGINS)
+
+    def _set_appearance(self, appearance: Appearance) -> None:
+        self._memory.keep("appearance", str(appearance))
+        apply_theme(appearance)

@@ -1,0 +1,181 @@
+"""Choosing a voice, its speed and its partners, and hearing the result."""
+
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout, QTreeView
+
+from audiobook.settings import MAX_SPEED, MIN_SPEED, Settings
+from audiobook_gui.choices.form import Choice, Form, add_field, fields, slider
+from audiobook_gui.look import widgets
+from audiobook_gui.look.icons import icon
+from audiobook_gui.look.table import Column, Index, Role, Table, show_table
+from audiobook_gui.look.theme import font
+from audiobook_gui.look.widgets import STRETCH, Button, card, column, label, row
+from audiobook_gui.studio.client import Studio
+from audiobook_gui.studio.facts import Cast, Outline, VoiceFacts
+from audiobook_gui.studio.preview import Preview
+from audiobook_gui.wording import LANGUAGES
+
+_AUTOMATIC = VoiceFacts("", "", "")
+_SPEED_STEPS = 20  # to a speed of 1
+_SHARE_STEPS = 10
+_SENTENCES = {
+    "en": "The rain had stopped by evening, and she opened the book where she had left it.",
+    "es": "Al anochecer dejó de llover, y ella abrió el libro por donde lo había dejado.",
+    "fr": "Le soir, la pluie avait cessé, et elle rouvrit le livre là où elle l’avait laissé.",
+    "hi": "शाम तक बारिश रुक गई, और उसने किताब वहीं से खोली जहाँ छोड़ी थी।",
+    "it": "Verso sera smise di piovere, e lei riaprì il libro dove l’aveva lasciato.",
+    "ja": "夕方には雨がやみ、彼女は読みかけの本を開いた。",
+    "pt": "Ao anoitecer a chuva parou, e ela abriu o livro onde o tinha deixado.",
+    "zh": "傍晚雨停了，她翻开了那本还没读完的书。",
+}
+
+
+class _Voices(Table[VoiceFacts]):
+    def __init__(self) -> None:
+        super().__init__(
+            Column("Voice", lambda voice: voice.title or "Automatic"),
+            Column("", lambda voice: voice.gender.title(), 9, is_aside=True),
+        )
+        self.chosen = ""
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        if role == Role.DecorationRole and index.column() == 0:
+            is_chosen = self.records[index.row()].name == self.chosen
+            return icon("done", "accent") if is_chosen else icon("ring", "edge")
+        return super().data(index, role)
+
+
+class VoiceForm(Form):
+    def __init__(self, studio: Studio, preview: Preview, *, for_one_book: bool) -> None:
+        super().__init__()
+        self._studio, self._preview = studio, preview
+        self._field = "voice" if for_one_book else "usual_voice"
+        self._outline: Outline | None = None
+        self._voices: dict[str, VoiceFacts] = {}
+        self.language = Choice("Language of the voices", LANGUAGES)
+        self.table, self.list = _Voices(), QTreeView(headerHidden=True)
+        show_table(self.list, self.table, "Voices")
+        chooser = card(column(self.language, self.list), 10)
+        chooser.setFixedWidth(250)
+        self.sentence = label(wrap=True)
+        self.sentence.setFont(font(1.1))
+        self.listen = Button("Listen", self._listen_or_stop, "play")
+        self.listen.setMinimumWidth(120)
+        self._title = widgets.heading("", 1.25)
+        trial = card(column(row(self._title, STRETCH, self.listen), self.sentence))
+        right = column(trial, card(self._tuning(for_one_book)), STRETCH, spacing=12)
+        widgets.lay_out(self, row(chooser, widgets.scrolling(right), spacing=12))
+        self.language.picked.connect(self._list_voices)
+        self.list.clicked.connect(self._choose)
+        for keys in ("Space", "Return"):
+            widgets.shortcut(self.list, keys, lambda: self._choose(self.list.currentIndex()))
+        preview.changed.connect(self._show_preview_state)
+
+    def load(self, settings: Settings, outline: Outline | None = None) -> None:
+        """Show another book's choices, or the usual ones."""
+        self._outline = outline
+        self.display(settings)
+        language = settings.language or (outline.language if outline else "en")
+        self._studio.ask("cast", getattr(settings, self._field), language, then=self._show_cast)
+
+    def display(self, settings: Settings) -> None:
+        super().display(settings)
+        with QSignalBlocker(self.speed):
+            self.speed.setValue(round(settings.speed * _SPEED_STEPS))
+        self._speed_figure.setText(f"{settings.speed:.2f}×")
+        self._describe()
+
+    def _tuning(self, for_one_book: bool) -> QFormLayout:
+        speeds = (round(speed * _SPEED_STEPS) for speed in (MIN_SPEED, MAX_SPEED))
+        self.speed = slider("Speed", next(speeds), next(speeds), 2)
+        self.speed.valueChanged.connect(lambda n: self.edited.emit({"speed": n / _SPEED_STEPS}))
+        self.partner = Choice("Blend with", {None: "No other voice"})
+        self.partner.picked.connect(self._emit_voice)
+        self.share = slider("Share of the second voice", 1, _SHARE_STEPS // 2, 1)
+        self.share.valueChanged.connect(self._emit_voice)
+        self._speed_figure, self._share_figure = label(tone="muted"), label(tone="muted")
+        for figure in (self._speed_figure, self._share_figure):
+            figure.setMinimumWidth(figure.fontMetrics().horizontalAdvance("0.000×"))
+        layout = fields()
+        add_field(layout, "Speed", row(self.speed, self._speed_figure))
+        add_field(layout, "Blend with", self.partner)
+        add_field(layout, "Its share", row(self.share, self._share_figure))
+        if for_one_book:
+            add_field(layout, "Dialogue", self.choice("dialogue_voice", "Dialogue voice", {}))
+        return layout
+
+    def _show_cast(self, cast: Cast) -> None:
+        self._voices = {voice.name: voice for voice in cast.voices}
+        shares = sorted(cast.shares, key=lambda share: -share[1])
+        names = [name.lower() if name not in self._voices else name for name, _ in shares]
+        self.table.chosen = names[0] if names else ""
+        self.language.display(self._chosen().language or cast.language)
+        self._offer_partners(names[1] if names[1:] else None)
+        with QSignalBlocker(self.share):
+            second = shares[1][1] / sum(weight for _, weight in shares) if names[1:] else 0.3
+            self.share.setValue(round(second * _SHARE_STEPS))
+        self._list_voices()
+        self._studio.ask("warm_up", self.settings, self._book_language())
+
+    def _offer_partners(self, partner: str | None) -> None:
+        """The voices of the language in view come first."""
+        voices = sorted(self._voices.values(), key=lambda v: v.language != self.language.value)
+        named = {v.name: f"{v.title} ({LANGUAGES[v.language]})" for v in voices}
+        self.partner.offer({None: "No other voice"} | named)
+        self.partner.display(partner)
+        if isinstance(dialogue := self.controls.get("dialogue_voice"), Choice):
+            dialogue.offer({None: "The same voice"} | named)
+            dialogue.display(self.settings.dialogue_voice)
+
+    def _list_voices(self) -> None:
+        spoken = [voice for voice in self._voices.values() if voice.language == self.language.value]
+        self.table.fill([_AUTOMATIC, *spoken])
+        if self._chosen() in self.table.records:
+            self.list.setCurrentIndex(self.table.index(self.table.records.index(self._chosen()), 0))
+        self._describe()
+
+    def _choose(self, index: Index) -> None:
+        if index.isValid():
+            self.table.chosen = self.table.records[index.row()].name
+            self.table.refresh()
+            self._emit_voice()
+            self._listen()
+
+    def _emit_voice(self) -> None:
+        voice, share = self.table.chosen or None, self.share.value()
+        if voice and self.partner.value:
+            voice = f"{voice}:{_SHARE_STEPS - share},{self.partner.value}:{share}"
+        self.edited.emit({self._field: voice})
+
+    def _describe(self) -> None:
+        chosen, partner = self._chosen(), self._voices.get(self.partner.value)
+        title = " and ".join(voice.title for voice in (chosen, partner) if voice)
+        self._title.setText(title if chosen.name else "The usual voice for the language")
+        self.partner.setEnabled(bool(chosen.name))
+        self.share.setEnabled(bool(chosen.name and partner))
+        self._share_figure.setText(f"{self.share.value() / _SHARE_STEPS:.0%}")
+        if book := self._outline:
+            self.sentence.setText(book.dialogue if self.settings.dialogue_voice else book.sentence)
+        else:
+            self.sentence.setText(_SENTENCES[self._book_language()])
+
+    def _chosen(self) -> VoiceFacts:
+        return self._voices.get(self.table.chosen, _AUTOMATIC)
+
+    def _book_language(self) -> str:
+        if self._outline:
+            return self._outline.language
+        return (self._chosen().language or self.language.value)[:2]
+
+    def _listen(self) -> None:
+        book = self._outline.path if self._outline else None
+        self._preview.say(self.sentence.text(), self.settings, self._book_language(), book)
+
+    def _listen_or_stop(self) -> None:
+        (self._preview.stop if self._preview.text else self._listen)()
+
+    def _show_preview_state(self) -> None:
+        state = "Stop" if self._preview.playing else "Preparing…"
+        self.listen.relabel(*((state, "stop") if self._preview.text else ("Listen", "play")))

@@ -1,0 +1,139 @@
+"""The page of devices: what each one measured, why any is unused, and how to mend that."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
+
+from audiobook.settings import Device
+from audiobook_gui.choices.form import add_field, fields
+from audiobook_gui.look import widgets
+from audiobook_gui.look.banner import Banner
+from audiobook_gui.look.widgets import STRETCH, Button, Part, card, column, heading, label, row
+from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.studio.client import Studio
+from audiobook_gui.studio.facts import DeviceFacts
+from audiobook_gui.wording import (
+    BACKENDS,
+    count,
+    duration,
+    explain,
+    for_window,
+    pace,
+    sentence_case,
+)
+
+_NOVEL_SECONDS = 10 * 3600
+_INSTALL_NOTES = {
+    Device.CUDA: "It is a download of a few gigabytes.",
+    Device.ROCM: "It is a community build, not AMD's, and needs the system's ROCm.",
+}
+
+
+class DevicesPage(QWidget):
+    def __init__(self, link: QueueLink, studio: Studio) -> None:
+        super().__init__()
+        self._link, self._studio = link, studio
+        self.devices: list[DeviceFacts] = []
+        self._working = False
+        self.note = label("Each is tested and timed, and the fastest are used.", "muted", wrap=True)
+        self.measure_button = Button("Measure again", partial(self._measure, True), "retry")
+        self.banner = Banner(closable=False)
+        self._area: QScrollArea = widgets.scrolling(column())
+        header = row(widgets.page_title("Devices", self.note), self.measure_button)
+        header.setStretch(0, 1)
+        layout = column(header, self.banner, self._area, spacing=16)
+        widgets.lay_out(self, layout, widgets.PAGE_MARGINS)
+        link.changed.connect(self._allow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not (self.devices or self._working):
+            self._begin("Looking for devices…")
+            self._studio.ask("has_model", then=self._offer_or_measure, otherwise=self._fail)
+
+    def display(self, devices: list[DeviceFacts]) -> None:
+        self.devices = sorted(devices, key=lambda each: (not each.workers, -each.speed))
+        parts: list[Part] = [self._card(each) for each in self.devices if each.name]
+        if absent := [each for each in self.devices if not each.name]:
+            parts += [10, heading("Not on this computer"), card(_reasons(absent))]
+        self._area.setWidget(content := widgets.framed(column(*parts, STRETCH)))
+        content.setAutoFillBackground(False)
+        if speed := sum(each.speed for each in devices if each.workers):
+            night = duration(_NOVEL_SECONDS / speed)
+            self.note.setText(f"Here, a ten-hour audiobook takes about {night} to make.")
+        self._end()
+        self.banner.hide()
+
+    def _offer_or_measure(self, has_model: bool) -> None:
+        if has_model:
+            self._measure(False)
+            return
+        self._end()
+        self.banner.tell(
+            "The voice model is not here yet. It is about 330 MB, and is downloaded once.",
+            ("Download", partial(self._measure, False)),
+        )
+
+    def _measure(self, again: bool) -> None:
+        self._begin("Measuring the devices…")
+        self._studio.ask("devices", again, then=self.display, otherwise=self._fail)
+
+    def _install(self, backend: Device) -> None:
+        self._begin(f"Installing {BACKENDS[backend]}. {_INSTALL_NOTES[backend]}")
+        self._studio.ask(
+            "install",
+            backend,
+            then=lambda _: self._measure(False),
+            otherwise=partial(self._fail, backend=backend),
+        )
+
+    def _fail(self, error: BaseException, backend: Device | None = None) -> None:
+        self._end()
+        again = partial(self._install, backend) if backend else partial(self._measure, False)
+        self.banner.warn(explain(error), ("Try again", again))
+
+    def _begin(self, doing: str) -> None:
+        self._working = True
+        self.banner.tell(doing)
+        self._allow()
+
+    def _end(self) -> None:
+        self._working = False
+        self._allow()
+
+    def _allow(self) -> None:
+        """A conversion would slow the measurement, and spoil it."""
+        self.measure_button.setEnabled(
+            bool(self.devices) and not (self._working or self._link.busy)
+        )
+        self._area.setEnabled(not self._working)
+
+    def _card(self, device: DeviceFacts) -> QFrame:
+        is_cpu = device.backend is Device.CPU
+        name = "Processor" if is_cpu else f"{device.name}, by {BACKENDS[device.backend]}"
+        if device.why_unused:
+            use = label(f"Not used: {for_window(device.why_unused)}.", "muted", wrap=True)
+        else:
+            use = label(
+                f"In use, on {count(device.workers, 'core')}" if is_cpu else "In use", "good"
+            )
+        title = heading(name)
+        title.setWordWrap(True)
+        layout = row(column(title, use, spacing=2), spacing=16)
+        layout.setStretch(0, 1)
+        if device.speed:
+            layout.addWidget(heading(pace(device.speed)))
+        if device.needs_runtime:
+            text = f"Install {BACKENDS[device.backend]}"
+            install = Button(text, partial(self._install, device.backend), "download", "primary")
+            install.setToolTip(_INSTALL_NOTES[device.backend])
+            layout.addWidget(install)
+        return card(layout)
+
+
+def _reasons(absent: list[DeviceFacts]) -> QLayout:
+    layout = fields()
+    for device in absent:
+        reason = f"{sentence_case(for_window(device.why_unused or ''))}."
+        add_field(layout, BACKENDS[device.backend], label(reason, "muted", wrap=True))
+    return layout

@@ -1,0 +1,61 @@
+"""A message in place, with at most one thing to do about it."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible, QAccessibleEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame
+
+from audiobook_gui.look import icons
+from audiobook_gui.look.widgets import Button, label, lay_out, progress_bar, row, set_tone
+
+Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
+_GLYPH_WIDTH = 42
+
+
+class Banner(QFrame):
+    def __init__(self, *, closable: bool = True) -> None:
+        super().__init__()
+        self.setObjectName("banner")
+        self.message = label(wrap=True)
+        self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.message.setMinimumHeight(34)
+        self.button = Button("", self._accept)
+        self._offer: Offer | None = None
+        self._bar = progress_bar("Progress")
+        self._bar.setFixedWidth(180)
+        close = Button("Dismiss", self.hide, "close", "icon")
+        layout = row(self.message, self._bar, self.button, close)
+        layout.setStretch(0, 1)
+        lay_out(self, layout, (_GLYPH_WIDTH, 6, 8, 6))
+        close.setVisible(closable)
+        self.hide()
+
+    def tell(self, text: str, offer: Offer | None = None, fraction: float | None = None) -> None:
+        self._show(text, "accent", offer, fraction)
+
+    def warn(self, text: str, offer: Offer | None = None) -> None:
+        self._show(text, "bad", offer, None)
+        QAccessible.updateAccessibility(QAccessibleEvent(self.message, QAccessible.Event.Alert))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        tone, place = self.property("tone"), self.rect()
+        place.setWidth(_GLYPH_WIDTH + 4)
+        with QPainter(self) as painter:
+            icons.paint_glyph(painter, "alert" if tone == "bad" else "info", tone, place)
+
+    def _show(self, text: str, tone: str, offer: Offer | None, fraction: float | None) -> None:
+        self.message.setText(text)
+        self._offer = offer
+        self.button.relabel(offer[0] if offer else "")
+        self.button.setVisible(offer is not None)
+        self._bar.setVisible(fraction is not None)
+        self._bar.setValue(round((fraction or 0) * self._bar.maximum()))
+        set_tone(self, tone)
+        self.show()
+
+    def _accept(self) -> None:
+        assert self._offer
+        self.hide()
+        self._offer[1]()

@@ -1,0 +1,166 @@
+"""The small parts that pages are made of. A label never reads its text as markup."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QVBoxLayout,
+    QWidget,
+)
+
+from audiobook_gui.look import icons
+from audiobook_gui.look.theme import font
+
+PAGE_MARGINS = (28, 22, 28, 20)
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+STRETCH = None
+
+Part = QWidget | QLayout | int | None  # a number is a gap, and STRETCH takes up the slack
+_Box = TypeVar("_Box", bound=QBoxLayout)
+_INKS = {"primary": "white", "quiet": "accent", "icon": "muted"}
+
+
+class Button(QPushButton):
+    """`kind` is one that the style sheet knows. An "icon" button shows its text as a tip."""
+
+    def __init__(
+        self, text: str, action: Callable[[], object], glyph: str = "", kind: str = ""
+    ) -> None:
+        super().__init__()
+        self._kind, self._glyph = kind, glyph
+        self.setProperty("kind", kind)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that a click leaves no focus ring
+        self.relabel(text, glyph)
+        self.clicked.connect(lambda: action())
+
+    def relabel(self, text: str, glyph: str = "") -> None:
+        self._glyph = glyph
+        self.setAccessibleName(text)
+        (self.setToolTip if self._kind == "icon" else self.setText)(text)
+        self._tint()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() is QEvent.Type.StyleChange:
+            self._tint()
+        super().changeEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER_KEYS:
+            self.click()
+        else:
+            super().keyPressEvent(event)
+
+    def _tint(self) -> None:
+        if self._glyph:
+            gap = {"icon": 0, "place": 8}.get(self._kind, 3)
+            self.setIconSize(icons.SIZE + QSize(gap, 0))
+            self.setIcon(icons.icon(self._glyph, _INKS.get(self._kind, "text"), gap))
+
+
+def label(text: str = "", tone: str = "", *, wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("tone", tone)
+    return made
+
+
+def heading(text: str, scale: float = 1.1) -> QLabel:
+    made = label(text)
+    made.setFont(font(scale, QFont.Weight.DemiBold))
+    return made
+
+
+def page_title(text: str, note: QLabel) -> QVBoxLayout:
+    return column(heading(text, 1.7), note, spacing=0)
+
+
+def set_tone(widget: QWidget, tone: str) -> None:
+    widget.setProperty("tone", tone)
+    widget.style().polish(widget)
+
+
+def tip(text: str) -> str:
+    """Tips are always open to markup, so the text is escaped."""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>'
+
+
+def progress_bar(name: str) -> QProgressBar:
+    bar = QProgressBar(textVisible=False, maximum=1000)
+    bar.setAccessibleName(name)
+    return bar
+
+
+def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
+    return _fill(QHBoxLayout(), parts, spacing)
+
+
+def column(*parts: Part, spacing: int = 8) -> QVBoxLayout:
+    return _fill(QVBoxLayout(), parts, spacing)
+
+
+def framed(layout: QLayout, name: str = "", margins: tuple[int, ...] = (0, 0, 0, 0)) -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(name)
+    lay_out(frame, layout, margins)
+    return frame
+
+
+def card(layout: QLayout, padding: int = 16) -> QFrame:
+    return framed(layout, "card", (padding,) * 4)
+
+
+def rule() -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    line.setFixedHeight(1)
+    return line
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content := framed(layout))
+    content.setAutoFillBackground(False)
+    return area
+
+
+def lay_out(widget: QWidget, layout: QLayout, margins: tuple[int, ...] = (0, 0, 0, 0)) -> None:
+    layout.setContentsMargins(*margins)
+    widget.setLayout(layout)
+
+
+def shortcut(
+    within: QWidget, keys: str | QKeySequence.StandardKey, action: Callable[[], object]
+) -> None:
+    context = Qt.ShortcutContext.WidgetWithChildrenShortcut
+    if within.isWindow() and within.inherits("QMainWindow"):
+        context = Qt.ShortcutContext.WindowShortcut
+    made = QShortcut(QKeySequence(keys), within)
+    made.setContext(context)
+    made.activated.connect(action)
+
+
+def _fill(box: _Box, parts: tuple[Part, ...], spacing: int) -> _Box:
+    box.setSpacing(spacing)
+    for part in parts:
+        match part:
+            case QWidget():
+                box.addWidget(part)
+            case QLayout():
+                box.addLayout(part)
+            case int():
+                box.addSpacing(part)
+            case None:
+                box.addStretch(1)
+    return box

@@ -1,0 +1,37 @@
+"""What the window remembers of itself. The usual voice and folder are in the settings file."""
+
+from PySide6.QtCore import QByteArray, QSettings
+
+from audiobook.paths import state_folder
+from audiobook_gui.look.theme import Appearance
+
+FORMAT_VERSION = 1
+
+
+class Memory:
+    def __init__(self) -> None:
+        self._file = QSettings(str(state_folder() / "window.ini"), QSettings.Format.IniFormat)
+        if self.text("version") != str(FORMAT_VERSION):
+            self._file.clear()
+            self.keep("version", FORMAT_VERSION)
+
+    @property
+    def appearance(self) -> Appearance:
+        stored = self.text("appearance")
+        return next((each for each in Appearance if each == stored), Appearance.SYSTEM)
+
+    def text(self, name: str) -> str:
+        return str(self._file.value(name, ""))
+
+    def flag(self, name: str) -> bool:
+        return self.text(name).lower() == "true"
+
+    def data(self, name: str) -> QByteArray:
+        value = self._file.value(name)
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def keep(self, name: str, value: str | int | QByteArray) -> None:
+        self._file.setValue(name, value)
+
+    def flush(self) -> None:
+        self._file.sync()

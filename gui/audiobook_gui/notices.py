@@ -1,0 +1,49 @@
+"""The strip at the foot of the window: what is going on, and what went wrong."""
+
+from PySide6.QtWidgets import QWidget
+
+from audiobook.errors import DeviceError, DownloadError
+from audiobook.events import Downloading, Event, Progress
+from audiobook.jobs.events import JobEnded, ProcessEnded
+from audiobook_gui import wording
+from audiobook_gui.look.banner import Banner
+from audiobook_gui.look.widgets import column, lay_out
+from audiobook_gui.queue.link import QueueLink
+
+
+class Notices(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.activity, self.problem = Banner(closable=False), Banner()
+        self._stranded: set[int] = set()  # jobs that failed through no fault of their book
+        for banner in (self.activity, self.problem):
+            banner.setProperty("place", "foot")
+        lay_out(self, column(self.activity, self.problem, spacing=0))
+
+    def report(self, error: BaseException) -> None:
+        self.problem.warn(wording.explain(error))
+
+    def hear(self, event: Event) -> None:
+        if doing := wording.activity(event):
+            fraction = None
+            if isinstance(event, Downloading) and event.total_bytes:
+                fraction = event.done_bytes / event.total_bytes
+            self.activity.tell(doing, fraction=fraction)
+        elif warning := wording.warning(event):
+            self.problem.warn(warning)
+
+    def hear_queue(self, link: QueueLink, event: Event) -> None:
+        def retry() -> None:
+            link.retry(*self._stranded)
+            self._stranded = set()
+
+        if isinstance(event, Progress | JobEnded | ProcessEnded):
+            self.activity.hide()
+        match event:
+            case JobEnded(job=job, error=DownloadError() | DeviceError() as error):
+                self._stranded.add(job.id)
+                self.problem.warn(wording.explain(error), ("Try again", retry))
+            case ProcessEnded(error=str(message)):
+                self.problem.warn(wording.for_window(message), ("Try again", link.start))
+            case _:
+                self.hear(event)

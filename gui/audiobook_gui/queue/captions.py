@@ -1,0 +1,84 @@
+"""What the page says about one job, and about them all."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from PySide6.QtCore import QLocale, QTime
+
+from audiobook.jobs.forecast import Forecast
+from audiobook.jobs.job import Job, Status
+from audiobook_gui.wording import count, dotted, duration, for_window, pace
+
+# The others are told by how much work is left.
+_TALLIES = {
+    Status.PAUSED: "paused",
+    Status.DONE: "finished",
+    Status.FAILED: "failed",
+    Status.CANCELLED: "cancelled",
+}
+
+
+@dataclass(frozen=True)
+class Caption:
+    title: str
+    facts: str
+    state: str
+    ink: str = "muted"
+    glyph: str = ""
+    progress: float | None = None
+
+
+def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
+    summary = job.summary
+    length = job.audio_seconds or (summary and summary.audio_seconds)
+    facts = dotted(
+        summary and ", ".join(summary.authors), length and f"{duration(length)} of audio"
+    )
+    names = " ".join(job.title.split()), facts if summary else str(job.book.parent)
+    percent = f"{int(job.progress * 100)}%"
+    match job.status:
+        case Status.RUNNING if job.progress >= 1:
+            return Caption(*names, "Writing the audiobook…", "text", progress=1.0)
+        case Status.RUNNING:
+            left = job.speed and seconds_left and f"{duration(seconds_left)} left"
+            doing = job.chapter_title or "Starting…"
+            state = dotted(percent, left, job.speed and pace(job.speed), doing)
+            return Caption(*names, state, "text", progress=job.progress)
+        case Status.DONE:
+            state = dotted(
+                "Finished", job.work_seconds >= 1 and f"took {duration(job.work_seconds)}"
+            )
+            return Caption(*names, state, "good", "done")
+        case Status.FAILED:
+            return Caption(*names, for_window(job.error or ""), "bad", "alert")
+        case Status.CANCELLED:
+            return Caption(*names, "Cancelled")
+    word = "Paused" if job.status is Status.PAUSED else "Waiting" if busy else "Ready"
+    if not summary and job.status is Status.QUEUED:
+        return Caption(*names, "Reading the book…")
+    left = (
+        seconds_left and f"about {duration(seconds_left)} to {'go' if job.progress else 'convert'}"
+    )
+    return Caption(
+        *names, dotted(word, job.progress and percent, left), progress=job.progress or None
+    )
+
+
+def overview(jobs: list[Job], night: Forecast, busy: bool) -> str:
+    statuses = Counter(job.status for job in jobs)
+    tallies = [f"{statuses[each]} {word}" for each, word in _TALLIES.items() if statuses[each]]
+    if not night.book_count:
+        return dotted(*tallies)
+    books, left = count(night.book_count, "book"), night.seconds_left
+    if not busy:
+        return dotted(f"{books} ready", left and f"about {duration(left)} to convert", *tallies)
+    outlook = left and f"about {duration(left)} left"
+    if left and night.measured:
+        outlook = f"{duration(left)} left, until {_clock(datetime.now() + timedelta(seconds=left))}"
+    return dotted(f"{books} to go", outlook, *tallies)
+
+
+def _clock(moment: datetime) -> str:
+    time = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
+    return time if moment - datetime.now() < timedelta(hours=20) else f"{moment:%d %b}"

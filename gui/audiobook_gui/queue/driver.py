@@ -1,0 +1,121 @@
+"""Keeps the queue's child processes going while there is work for them. One thread owns it."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from importlib import resources
+from pathlib import Path
+from typing import NamedTuple
+
+import platformdirs
+
+from audiobook.conversion.preferences import load_preferences
+from audiobook.errors import BookError
+from audiobook.events import Event, Listener
+from audiobook.jobs.events import ProcessEnded
+from audiobook.jobs.finding import find_books
+from audiobook.jobs.forecast import Forecast, forecast
+from audiobook.jobs.job import WAITING, Job, Status
+from audiobook.jobs.process import QueueProcess, Task
+from audiobook.jobs.queue import Queue
+from audiobook.settings import Settings
+
+_SETTLE_SECONDS = 1.0  # after an edit, so that a book is not read again for each key
+
+
+class Snapshot(NamedTuple):
+    jobs: list[Job]
+    forecast: Forecast
+    started: bool  # the user pressed Start, and there is still work
+
+
+class Driver:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._task: Task | None = None  # what the user started
+        self._runner: QueueProcess | None = None
+        self._checker: QueueProcess | None = None
+        self._check_after = 0.0
+        self._halted = False  # a process failed, and would again until the user acts
+
+    @cached_property
+    def queue(self) -> Queue:
+        return Queue()
+
+    def step(self) -> Snapshot:
+        running, checking = _is_alive(self._runner), _is_alive(self._checker)
+        jobs = self.queue.jobs()
+        if self._task and not running:
+            if not self._halted and any(job.status is Status.QUEUED for job in jobs):
+                self._runner = QueueProcess(self._task, self._hear)
+            else:
+                self._task = None
+        unread = any(job.status in WAITING and not job.summary for job in jobs)
+        if unread and not (checking or self._halted) and time.monotonic() >= self._check_after:
+            self._checker = QueueProcess(Task.CHECK, self._hear)
+        return Snapshot(jobs, forecast(jobs), self._task is not None)
+
+    def start(self, task: Task) -> None:
+        self._task, self._halted = task, False
+
+    def add(self, paths: Sequence[Path]) -> None:
+        """A folder with no books keeps none of the others out."""
+        books, refusals = [], []
+        for path in paths:
+            try:
+                books += find_books([path])
+            except BookError as error:
+                refusals.append(error)
+        self.queue.add(books, load_preferences().settings)
+        self._halted = False
+        if refusals:
+            raise refusals[0]
+
+    def add_sample(self) -> None:
+        """Its audiobook must not go beside it, which is inside the program."""
+        settings = load_preferences().settings
+        folder = settings.output or platformdirs.user_music_path() / "Audiobooks"
+        sample = Path(str(resources.files("audiobook.assets") / "sample.epub"))
+        self.queue.add([sample], replace(settings, output=folder))
+
+    def move(self, job_ids: Sequence[int], index: int) -> None:
+        """Put these jobs side by side, from that index on."""
+
+        def regroup() -> None:
+            for job_id in job_ids:  # out of the way first, so that the others' indexes hold still
+                self.queue.move(job_id, len(self.queue.jobs()))
+            others = len(self.queue.jobs()) - len(job_ids)
+            for place, job_id in enumerate(job_ids, min(max(index, 0), others)):
+                self.queue.move(job_id, place)
+
+        self.queue.database.atomically(regroup)
+
+    def change_settings(self, job_id: int, settings: Settings) -> None:
+        self._check_after = time.monotonic() + _SETTLE_SECONDS
+        self.queue.change_settings(job_id, settings)
+
+    def reopen(self, job_id: int) -> None:
+        """Hold a job, whatever it was doing, so that its settings can change."""
+        queue = self.queue
+        queue.database.atomically(lambda: (queue.retry(job_id), queue.pause(job_id)))
+
+    def close(self, patience_seconds: float) -> None:
+        """A running job keeps its work, and waits for the next start."""
+        processes = [process for process in (self._runner, self._checker) if process]
+        for process in processes:
+            process.stop()
+        for process in processes:
+            process.wait(patience_seconds)
+        if "queue" in vars(self):
+            self.queue.close()
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, ProcessEnded) and event.error:
+            self._halted = True
+        self._listener(event)
+
+
+def _is_alive(process: QueueProcess | None) -> bool:
+    """Until its last event has been heard."""
+    return process is not None and not process.wait(0)

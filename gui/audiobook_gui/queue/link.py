@@ -1,0 +1,151 @@
+"""The queue as the window's thread sees it: orders go out, and snapshots come back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QImage
+
+from audiobook.events import Event
+from audiobook.jobs.events import FromJob, JobEnded
+from audiobook.jobs.forecast import Forecast
+from audiobook.jobs.job import AHEAD, WAITING, Job, Status
+from audiobook.jobs.process import Task
+from audiobook.settings import Settings
+from audiobook_gui.bridge import Bridge, OnFailure, Value, discard
+from audiobook_gui.look.covers import thumbnail
+from audiobook_gui.memory import Memory
+from audiobook_gui.queue.driver import Driver, Snapshot
+
+_POLL_MILLISECONDS = 250
+_STOP_SECONDS = 5.0
+
+
+class QueueLink(QObject):
+    changed = Signal()
+    heard = Signal(Event)
+    finished = Signal(int, int)  # how many books were done, and how many failed
+
+    def __init__(self, parent: QObject, memory: Memory, report: OnFailure) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+        self.forecast: Forecast | None = None  # None until the queue has been read
+        self._started = False
+        self._endings: list[Status] = []
+        self._unanswered = 0
+        self._memory, self._report = memory, report
+        self._bridge = Bridge(self)
+        self._driver = Driver(self._bridge.listener(self._hear))
+        self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
+        self._poll.timeout.connect(self._refresh_if_idle)
+        if memory.flag("converting"):
+            self.start()
+        self._refresh()
+
+    @property
+    def busy(self) -> bool:
+        """Whether books are being converted, from here or from a terminal."""
+        working = AHEAD if self._started else (Status.RUNNING,)
+        return any(job.status in working for job in self.jobs)
+
+    def among(self, *statuses: Status) -> list[int]:
+        return [job.id for job in self.jobs if job.status in statuses]
+
+    def add(self, paths: Sequence[Path]) -> None:
+        self._order(lambda: self._driver.add(paths))
+
+    def add_sample(self) -> None:
+        self._order(self._driver.add_sample)
+
+    def start(self) -> None:
+        task = Task.RUN_IN_BACKGROUND if self._memory.flag("background") else Task.RUN
+        self._order(lambda: self._driver.start(task))
+
+    def pause(self, *job_ids: int) -> None:
+        self._order(lambda: self._driver.queue.pause(*job_ids))
+
+    def resume(self, *job_ids: int) -> None:
+        self._order(lambda: self._driver.queue.resume(*job_ids))
+        self.start()
+
+    def retry(self, *job_ids: int) -> None:
+        self._order(lambda: self._driver.queue.retry(*job_ids))
+        self.start()
+
+    def cancel(self, *job_ids: int) -> None:
+        self._order(lambda: self._driver.queue.cancel(*job_ids))
+
+    def remove(self, *job_ids: int) -> None:
+        self._order(lambda: self._driver.queue.remove(*job_ids))
+
+    def move(self, job_ids: Sequence[int], index: int) -> None:
+        self._order(lambda: self._driver.move(job_ids, index))
+
+    def reopen(self, job_id: int) -> None:
+        self._order(lambda: self._driver.reopen(job_id))
+
+    def change_settings(self, job_id: int, settings: Settings) -> None:
+        self._order(lambda: self._driver.change_settings(job_id, settings))
+
+    def change_waiting(self, changes: dict[str, Any]) -> None:
+        """Give every waiting job these fields of `Settings`."""
+
+        def change_each() -> None:
+            for job in self._driver.queue.jobs():
+                new = replace(job.settings, **changes)
+                if job.status in WAITING and new != job.settings:
+                    self._driver.change_settings(job.id, new)
+
+        self._order(change_each)
+
+    def fetch_cover(self, job_id: int, height: int, then: Callable[[QImage], None]) -> None:
+        self.in_turn(lambda: thumbnail(self._driver.queue.cover(job_id), height), then)
+
+    def in_turn(self, work: Callable[[], Value], then: Callable[[Value], object]) -> None:
+        """Work on a file that jobs depend on, after the orders so far and before any later one."""
+        self._bridge.run(work, then, self._report)
+
+    def close(self) -> None:
+        self._poll.stop()
+        self._bridge.run(lambda: self._driver.close(_STOP_SECONDS), discard, self._report)
+        self._bridge.close()
+
+    def _order(self, work: Callable[[], object]) -> None:
+        self._bridge.run(work, discard, self._report)
+        self._refresh()
+
+    def _refresh_if_idle(self) -> None:
+        if not self._unanswered:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        self._unanswered += 1
+        self._bridge.run(self._driver.step, self._show, self._give_up)
+
+    def _give_up(self, error: BaseException) -> None:
+        """Polling would repeat the failure, so it waits for the user's next order."""
+        self._unanswered -= 1
+        self._poll.stop()
+        self._report(error)
+
+    def _show(self, snapshot: Snapshot) -> None:
+        self._unanswered -= 1
+        self._poll.start()
+        if self._unanswered:
+            return  # a newer one is on its way
+        if self._started != snapshot.started:
+            self._memory.keep("converting", snapshot.started)
+            if self._started and self._endings[-1:] in ([Status.DONE], [Status.FAILED]):
+                self.finished.emit(*map(self._endings.count, (Status.DONE, Status.FAILED)))
+        if not snapshot.started:
+            self._endings.clear()
+        if snapshot != (self.jobs, self.forecast, self._started):
+            self.jobs, self.forecast, self._started = snapshot
+            self.changed.emit()
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, JobEnded):
+            self._endings.append(event.job.status)
+        self.heard.emit(event.event if isinstance(event, FromJob) else event)

@@ -1,0 +1,65 @@
+"""What the studio sends back. Unpickling these imports nothing heavy."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from audiobook.settings import Device
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A chapter, or a stretch of text that is left out."""
+
+    number: int
+    title: str
+    seconds: float  # at a speed of 1
+    reason: str = ""  # for leaving it out
+
+
+@dataclass(frozen=True)
+class Outline:
+    path: Path
+    title: str
+    author: str
+    language: str  # the book's own tag
+    chapters: tuple[Piece, ...]
+    skipped: tuple[Piece, ...]  # with those that were put back
+    sentence: str  # to try a voice on
+    dialogue: str  # the same, with speech in it
+
+
+@dataclass(frozen=True)
+class Name:
+    word: str
+    count: int = 0
+    guess: str = ""  # in IPA
+
+
+@dataclass(frozen=True)
+class VoiceFacts:
+    name: str
+    language: str
+    gender: str
+
+    @property
+    def title(self) -> str:
+        """`bf_emma` is Emma."""
+        has_prefix = self.gender and "_" in self.name
+        return (self.name.partition("_")[2] if has_prefix else self.name).replace("_", " ").title()
+
+
+@dataclass(frozen=True)
+class Cast:
+    voices: tuple[VoiceFacts, ...]
+    shares: tuple[tuple[str, float], ...]  # of the voice or blend that was asked about
+    language: str  # the voices' name for the language that was asked about
+
+
+@dataclass(frozen=True)
+class DeviceFacts:
+    backend: Device
+    name: str  # none where the back end found no device
+    speed: float
+    workers: int
+    why_unused: str | None
+    needs_runtime: bool

@@ -1,0 +1,220 @@
+"""The studio from the inside. Imports are late, so that each request pays only for its own."""
+
+import io
+import os
+import pickle
+import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import NoReturn
+
+from audiobook.book import Book, Notes
+from audiobook.errors import AudiobookError, BookError, DeviceError, DownloadError, LanguageError
+from audiobook.events import Listener, ignore
+from audiobook.jobs.job import stamp_of
+from audiobook.jobs.log import explained
+from audiobook.settings import Device, Settings
+from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.pool import Pool
+from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
+
+_SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")
+_SPEECH_AND_NARRATION = re.compile(r"[“\"‘«„「—].{5,70}[”\"’»“」] ?\w.{8,70}")
+_OPENING_LETTERS = 100
+
+
+class Service:
+    def __init__(self, listener: Listener) -> None:
+        self._listener = listener
+        self._pool = self._new_pool()
+
+    def outline(self, path: Path, settings: Settings) -> Outline:
+        from audiobook.conversion.plan import estimate_seconds
+        from audiobook.conversion.sample import sample_of
+
+        book, untouched = _book(path, settings), _book(path, Settings(notes=settings.notes))
+        chapters = (Piece(c.number, c.title, estimate_seconds(c.text, 1)) for c in book.chapters)
+        skipped = (
+            Piece(piece.number, _opening(piece.text), estimate_seconds(piece.text, 1), piece.reason)
+            for piece in untouched.skipped
+        )
+        start = [block.text for chapter in sample_of(book.chapters, 1) for block in chapter.blocks]
+        sentences = (match[0] for text in start if (match := _SHORT_SENTENCE.match(text)))
+        sentence = next(sentences, _opening(max(start, key=len)))
+        texts = (block.text for chapter in book.chapters for block in chapter.blocks)
+        return Outline(
+            path,
+            book.metadata.title,
+            ", ".join(book.metadata.authors),
+            book.metadata.language,
+            tuple(chapters),
+            tuple(skipped),
+            sentence,
+            next(filter(_SPEECH_AND_NARRATION.fullmatch, texts), sentence),
+        )
+
+    def cover(self, path: Path, settings: Settings, side: int) -> bytes | None:
+        from PIL import Image
+
+        from audiobook.audio.cover import as_jpeg
+        from audiobook.conversion.edition import Edition
+
+        book = _book(path, settings)
+        if settings.cover:
+            book = Edition.prepare(path, Settings(cover=settings.cover, language="en"), ignore).book
+        if cover := book.metadata.cover:
+            with suppress(BookError):  # the conversion tells of a book's unreadable cover
+                picture, jpeg = Image.open(io.BytesIO(as_jpeg(cover))), io.BytesIO()
+                picture.thumbnail((side, side))
+                picture.save(jpeg, "JPEG", quality=90)
+                return jpeg.getvalue()
+        return None
+
+    def chapter_text(self, path: Path, settings: Settings, number: int) -> str:
+        return _book(path, settings).chapters[number - 1].text
+
+    def skipped_text(self, path: Path, settings: Settings, number: int) -> str:
+        pieces = _book(path, Settings(notes=settings.notes)).skipped
+        return next(piece.text for piece in pieces if piece.number == number)
+
+    def names(self, path: Path, settings: Settings) -> list[Name]:
+        from audiobook.conversion.lexicons import lexicon_for
+        from audiobook.conversion.plan import choose_chapters, choose_narrator
+        from audiobook.text.guesses import guessed_words
+
+        book = _book(path, settings)
+        guesses = guessed_words(
+            choose_chapters(book, settings.chapters),
+            choose_narrator(book.metadata.language, settings, self._listener).language,
+            self._listener,
+            lexicon_for(None, Settings()).with_hints(
+                book.pronunciations
+            ),  # the corrected ones stay in the list
+        )
+        return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
+
+    def cast(self, voice: str | None, language: str) -> Cast:
+        from audiobook.kokoro.voices import list_voices, parse_blend
+        from audiobook.text.languages import spoken_language
+
+        voices = (VoiceFacts(each.name, each.language, each.gender) for each in list_voices())
+        spoken = spoken_language("en")
+        with suppress(LanguageError):  # the job says so itself
+            spoken = spoken_language(language)
+        return Cast(tuple(voices), tuple(parse_blend(voice)) if voice else (), spoken)
+
+    def speak(self, text: str, settings: Settings, language: str, book: Path | None) -> bytes:
+        """16-bit samples."""
+        from audiobook.conversion.passage import speak
+
+        try:
+            pieces = speak(text, settings, self._pool, self._listener, language, book)
+        except (DownloadError, DeviceError):
+            self._pool.close()  # it would give the same answer for ever
+            self._pool = self._new_pool()
+            raise
+        return b"".join(piece.tobytes() for piece in pieces)
+
+    def warm_up(self, settings: Settings, language: str) -> None:
+        """Load the model and the phonemiser, unless that would start the big download."""
+        from audiobook.conversion.plan import choose_narrator
+        from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
+
+        if self.has_model():
+            self._pool.start()
+            with suppress(AudiobookError):  # a preview that is asked for will tell
+                spoken = choose_narrator(language, settings, ignore).language
+                prepare_language(spoken, self._listener)
+                with PHONEMISING:
+                    load_phonemiser(spoken)
+
+    def has_model(self) -> bool:
+        from audiobook.kokoro.download import local_path
+        from audiobook.kokoro.weights import PUBLIC_GRAPH
+
+        return local_path(PUBLIC_GRAPH[0]).is_file()
+
+    def devices(self, again: bool) -> list[DeviceFacts]:
+        """The first time, this downloads the model."""
+        from audiobook.synthesis.runtimes import PRIVATE_BACKENDS, installed_runtime
+        from audiobook.synthesis.selection import list_standings
+
+        return [
+            DeviceFacts(
+                backend := each.processor.backend,
+                each.processor.name,
+                each.speed,
+                each.workers,
+                each.why_unused,
+                bool(each.processor.name)
+                and backend in PRIVATE_BACKENDS
+                and not installed_runtime(backend),
+            )
+            for each in list_standings(self._listener, again=again)
+        ]
+
+    def install(self, backend: Device) -> None:
+        from audiobook.synthesis.runtimes import default_requirements, install_runtime
+        from audiobook.synthesis.selection import survey
+
+        install_runtime(backend, default_requirements(backend, survey(self._listener)))
+
+    def _new_pool(self) -> Pool:
+        """One core says a sentence sooner than a GPU could be tested and loaded."""
+        return Pool(listener=self._listener, setups=[Setup()])
+
+
+_READING = threading.Lock()
+
+
+def _book(path: Path, settings: Settings) -> Book:
+    with _READING:  # so that requests which come together share one reading
+        return _read(path, settings.notes, settings.include, stamp_of(path))
+
+
+@lru_cache(maxsize=2)
+def _read(path: Path, notes: Notes, include: tuple[int, ...], stamp: str | None) -> Book:
+    from audiobook.epub import read_book
+
+    return read_book(path, notes=notes, include=include)
+
+
+def _opening(text: str) -> str:
+    line = " ".join(text[: 4 * _OPENING_LETTERS].split())
+    return (
+        line if len(line) <= _OPENING_LETTERS else f"{line[:_OPENING_LETTERS].rsplit(' ', 1)[0]}…"
+    )
+
+
+def serve() -> NoReturn:
+    """Answer requests until the standard input closes, as it does when the window ends."""
+    # On copies, since libraries print, and on Windows cannot load while the input is being read.
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for standard in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    sending = threading.Lock()
+
+    def send(message: object) -> None:
+        with sending:
+            pickle.dump(message, replies)
+            replies.flush()
+
+    def answer(ticket: int, method: str, arguments: tuple[object, ...]) -> None:
+        try:
+            send((ticket, getattr(service, method)(*arguments)))
+        except Exception as error:  # noqa: BLE001 - it is the answer
+            send((ticket, AudiobookError(str(explained(error)))))
+
+    service, threads = Service(send), ThreadPoolExecutor(8)
+    try:
+        while True:
+            threads.submit(answer, *pickle.load(requests))
+    finally:
+        os._exit(0)  # at once, whatever the threads are doing
+
+
+if __name__ == "__main__":
+    serve()

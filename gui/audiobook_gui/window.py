@@ -1,0 +1,189 @@
+"""The window: a sidebar, the pages beside it, and a drop anywhere on it."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+
+from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDragLeaveEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QFrame,
+    QMainWindow,
+    QStackedWidget,
+    QWidget,
+)
+
+from audiobook.jobs.job import Job
+from audiobook_gui import desktop
+from audiobook_gui.book.page import BookPage
+from audiobook_gui.choices.usual import SettingsPage, VoicesPage
+from audiobook_gui.devices import DevicesPage
+from audiobook_gui.look import widgets
+from audiobook_gui.look.icons import application_icon
+from audiobook_gui.look.theme import apply_theme
+from audiobook_gui.look.widgets import STRETCH, Button, column, framed, heading, row
+from audiobook_gui.memory import Memory
+from audiobook_gui.notices import Notices
+from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.queue.page import QueuePage
+from audiobook_gui.studio.client import Studio
+from audiobook_gui.studio.preview import Preview
+from audiobook_gui.wording import APPLICATION, count
+
+_PLACES = ("books", "voices", "devices", "settings")  # each names its page and its icon
+
+
+class Window(QMainWindow):
+    """A page other than the first is made when it is first shown, so that the window opens soon."""
+
+    def __init__(self, memory: Memory) -> None:
+        super().__init__()
+        self._memory = memory
+        self.notices = Notices()
+        self.link = QueueLink(self, memory, self.notices.report)
+        self.studio = Studio(self, self.notices.report)
+        self.preview = Preview(self.studio, self.notices.report)
+        self.books = QueuePage(self.link, memory, self.notices.report)
+        self.pages = QStackedWidget()
+        self._places = {
+            name: Button(name.title(), partial(self.go_to, name), name, "place") for name in _PLACES
+        }
+        main = column(self.pages, self.notices, spacing=0)
+        main.setStretch(0, 1)
+        self.setCentralWidget(framed(row(self._sidebar(), main, spacing=0)))
+        self._veil = framed(column(STRETCH, _centred("Drop to add"), STRETCH), "veil")
+        self._veil.setParent(self)
+        self._veil.hide()
+        self.setWindowTitle(APPLICATION)
+        self.setWindowIcon(application_icon())
+        self.setAcceptDrops(True)
+        self.setMinimumSize(900, 560)
+        self.resize(self.screen().availableSize().boundedTo(QSize(1120, 720)))
+        self.restoreGeometry(memory.data("geometry"))
+        self._connect()
+        self.go_to("books")
+
+    @cached_property
+    def voices(self) -> VoicesPage:
+        return VoicesPage(self.link, self.studio, self.preview)
+
+    @cached_property
+    def devices(self) -> DevicesPage:
+        return DevicesPage(self.link, self.studio)
+
+    @cached_property
+    def settings(self) -> SettingsPage:
+        return SettingsPage(self.link, self._memory)
+
+    @cached_property
+    def book(self) -> BookPage:
+        page = BookPage(self.link, self.studio, self.preview, self.notices.report)
+        page.left.connect(partial(self.go_to, "books"))
+        return page
+
+    def add(self, paths: Sequence[Path]) -> None:
+        self.go_to("books")
+        self.link.add(paths)
+
+    def go_to(self, place: str) -> None:
+        self._places[place].setChecked(True)
+        self._show(getattr(self, place))
+        if place == "books":
+            self.books.list.setFocus()
+
+    def open_book(self, job: Job) -> None:
+        self.book.open(job, self.books.model.cover_of(job))
+        self._show(self.book)
+        self.book.chapters.view.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        # Always as a copy: after a move, a file manager would delete the books.
+        if desktop.dropped_paths(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self._veil.setGeometry(self.pages.geometry() - QMargins(16, 16, 16, 16))
+            self._veil.show()
+            self._veil.raise_()
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+
+    def dragLeaveEvent(self, event: QDragLeaveEvent) -> None:
+        self._veil.hide()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._veil.hide()
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.add(desktop.dropped_paths(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._memory.keep("geometry", self.saveGeometry())
+        self.setFocus()  # a field that is being typed in saves itself
+        self.hide()
+        for part in (self.preview, self.studio, self.link):
+            part.close()
+        self._memory.flush()
+
+    def _sidebar(self) -> QFrame:
+        logo = widgets.label()
+        logo.setPixmap(application_icon().pixmap(30, 30))
+        group = QButtonGroup(self)
+        for number, (name, button) in enumerate(self._places.items(), 1):
+            button.setCheckable(True)
+            group.addButton(button)
+            widgets.shortcut(self, f"Ctrl+{number}", partial(self.go_to, name))
+        brand = row(4, logo, heading(APPLICATION, 1.05), STRETCH)
+        layout = column(brand, 18, *self._places.values(), STRETCH, spacing=2)
+        sidebar = framed(layout, "sidebar", (12, 26, 12, 12))
+        sidebar.setFixedWidth(max(200, sidebar.sizeHint().width()))
+        return sidebar
+
+    def _connect(self) -> None:
+        QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self.books.edit_asked.connect(self.open_book)
+        self.link.heard.connect(partial(self.notices.hear_queue, self.link))
+        self.link.finished.connect(self._announce)
+        self.studio.heard.connect(self.notices.hear)
+        self.studio.idle.connect(self.notices.activity.hide)
+        keys: dict[str | QKeySequence.StandardKey, Callable[[], object]] = {
+            QKeySequence.StandardKey.Open: self.books.choose_books,
+            "Ctrl+Shift+O": self.books.choose_folder,
+            "Ctrl+Return": self.books.start_or_pause,
+            "Ctrl+Q": self.close,
+        }
+        for sequence, action in keys.items():
+            widgets.shortcut(self, sequence, action)
+
+    def _follow_system(self) -> None:
+        apply_theme(self._memory.appearance)
+
+    def _show(self, page: QWidget) -> None:
+        self.preview.stop()
+        if self.pages.indexOf(page) < 0:
+            self.pages.addWidget(page)
+        self.pages.setCurrentWidget(page)
+        self.studio.keep_warm(isinstance(page, BookPage | VoicesPage))
+
+    def _announce(self, done: int, failed: int) -> None:
+        ready = f"{count(done, 'audiobook')} {'is' if done == 1 else 'are'} ready."
+        trouble = f"{count(failed, 'book')} could not be converted."
+        body = " ".join(text for number, text in ((done, ready), (failed, trouble)) if number)
+        desktop.notify(self, "The queue is finished", body)
+
+
+def _centred(text: str) -> QWidget:
+    words = heading(text, 1.9)
+    words.setProperty("tone", "accent")
+    words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return words
