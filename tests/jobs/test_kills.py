@@ -15,7 +15,7 @@ import pytest
 
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
-from audiobook.settings import Device, Settings
+from audiobook.settings import Device, Pauses, Settings
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.store import ClipStore
 from tests.jobs.running import PATIENCE_SECONDS, wait_until
@@ -23,9 +23,10 @@ from tests.listening import mark_errors
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 
-# Few clips, each heard many times: little to synthesize, and enough to encode and to mux.
-STORY = "# One\n\n" + "It rained.\n\nWe read.\n\n" * 12 + "# Two\n\n" + "Go on.\n\nYes.\n\n" * 12
-CLIP_COUNT = 6
+# Few clips, each heard many times, and long gaps: little to synthesize, and much to encode and mux.
+STORY = "# One\n\nIt rained.\n\n# Two\n\nGo on.\n\n" * 20
+SETTINGS = Settings(device=Device.CPU, pauses=Pauses(chapter=30))
+CLIP_COUNT = 4
 STAGES = ("starting", "synthesis", "encoding", "muxing", "ended")
 
 
@@ -35,29 +36,28 @@ class Night:
         self.output.parent.mkdir()
         self.output.with_suffix(".md").write_text(STORY)
         with Queue() as queue:
-            queue.add([self.output.with_suffix(".md")], Settings(device=Device.CPU))
+            queue.add([self.output.with_suffix(".md")], SETTINGS)
         self.runner = None
 
     def start(self):
         command = [sys.executable, "-m", "audiobook", "queue", "run"]
-        self.runner = subprocess.Popen(
-            command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
-        )
+        self.runner = subprocess.Popen(command)
 
     def stage(self):
         log = "".join(path.read_text() for path in self.home.glob("logs/*"))
+        if "started" not in log:
+            return -1
         clip_count = len(list(self.home.rglob("*.clip")))
         signs = (
-            "started" in log,
             clip_count > 0,
             clip_count == CLIP_COUNT,
             "WritingOutput" in log,
             "is done" in log,
         )
-        return sum(signs) - 1
+        return sum(signs)
 
     def reach(self, stage):
-        wait_until(lambda: self.stage() >= stage or self.runner.poll() is not None, 0.003)
+        wait_until(lambda: self.stage() >= stage or self.runner.poll() is not None, 0.005)
         return time.monotonic()
 
     def whole_clips(self):
@@ -87,7 +87,7 @@ def pool():
 def test_the_unbroken_file_has_true_marks(unbroken, needs):
     needs(shutil.which("ffmpeg"), "ffmpeg is absent")
     errors = mark_errors(unbroken.output)
-    assert (len(errors), max(errors) < 0.05) == (2, True)
+    assert (len(errors), max(errors) < 0.05) == (40, True)
 
 
 @pytest.mark.parametrize(
@@ -97,10 +97,12 @@ def test_the_next_run_finishes_what_a_killed_one_began(unbroken, pool, home, see
     for phonemes in unbroken.home.glob("phonemes*"):
         shutil.copy(phonemes, home)
     night, stage = Night(home), (0, 1, 1, 2, 2, 3, 3)[seed % 7]
+    if STAGES[stage] == "muxing":  # which need not wait for the model
+        shutil.copytree(unbroken.home / "clips", home / "clips")
     night.start()
     moment = night.reach(stage) + random.Random(seed).random() * unbroken.seconds[stage]
     # A run that is faster than the unbroken one is caught as the stage ends.
-    wait_until(lambda: time.monotonic() >= moment or night.stage() > stage, 0.003)
+    wait_until(lambda: time.monotonic() >= moment or night.stage() > stage, 0.005)
     night.runner.kill()
     assert night.runner.wait() == -signal.SIGKILL
     print("killed in", STAGES[night.stage()])
