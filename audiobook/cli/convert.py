@@ -23,6 +23,9 @@ BooksArgument = Annotated[
 BackgroundOption = Annotated[
     bool, typer.Option("--background", help="Work at a low priority, and leave a core free.")
 ]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Speak on this Dask scheduler's workers.")
+]
 
 
 @options.with_settings
@@ -30,17 +33,18 @@ def convert(
     paths: BooksArgument,
     settings: Settings,
     background: BackgroundOption = False,
+    cluster: ClusterOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a book.")] = False,
 ) -> None:
     """Convert books to audiobooks. After a stop, the same command goes on."""
-    from audiobook.cli.running import RunProgress
+    from audiobook.cli.running import RunProgress, synthesizers_on
     from audiobook.jobs.finding import find_books
     from audiobook.jobs.queue import Queue
     from audiobook.jobs.rivalry import shared_outputs
     from audiobook.jobs.runner import Runner
 
     books = find_books(paths)
-    with Queue(private=True) as queue:
+    with Queue(private=True) as queue, synthesizers_on(cluster) as opener:
         jobs = queue.add(books, settings)
         if refusal := next(iter(shared_outputs(queue.jobs()).values()), None):
             raise refusal
@@ -48,7 +52,9 @@ def convert(
         # A lone book is not read ahead: its conversion makes the same checks while the model loads.
         many = len(books) > 1
         with RunProgress(results.add, names_books=many) as progress:
-            Runner(queue, progress, background=background, check=many).run()
+            Runner(
+                queue, progress, background=background, check=many, open_synthesizer=opener
+            ).run()
     raise typer.Exit(progress.exit_code)
 
 

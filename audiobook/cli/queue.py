@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from audiobook.cli import options
-from audiobook.cli.convert import BackgroundOption, BooksArgument
+from audiobook.cli.convert import BackgroundOption, BooksArgument, ClusterOption
 from audiobook.cli.terminal import clock_time, counted, rough_time, shorten, show, tell
 from audiobook.errors import UsageError
 from audiobook.jobs.job import AHEAD, Job, Status
@@ -67,14 +67,15 @@ def run(
         str | None, typer.Option(metavar="07:00", help="Stop then; the next run goes on.")
     ] = None,
     background: BackgroundOption = False,
+    cluster: ClusterOption = None,
 ) -> None:
     """Convert the queued books."""
-    from audiobook.cli.running import RunProgress
+    from audiobook.cli.running import RunProgress, synthesizers_on
     from audiobook.jobs.runner import Runner
 
     deadline = None if until is None else next_time(until, datetime.now())
-    with _open_queue() as queue, RunProgress() as progress:
-        runner = Runner(queue, progress, background=background)
+    with _open_queue() as queue, RunProgress() as progress, synthesizers_on(cluster) as opener:
+        runner = Runner(queue, progress, background=background, open_synthesizer=opener)
         if not (batch := runner.waiting()):
             tell("No book is waiting. `audiobook queue list` shows the jobs.")
             return

@@ -75,6 +75,24 @@ def test_a_book_agrees_with_a_local_run_though_a_worker_is_killed(
     assert not ports
 
 
+def test_convert_and_the_queue_take_a_cluster(dask, scheduler, tmp_path):
+    def audiobook(*arguments):
+        command = [sys.executable, "-m", "audiobook", *arguments]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
+
+    dask("worker", scheduler.address, "--no-nanny", "--name", "attic")
+    on_cluster = "--cluster", scheduler.address
+    (tmp_path / "first.txt").write_text("The rain had stopped.")
+    (tmp_path / "second.txt").write_text("Who goes there?")
+
+    assert audiobook("convert", "first.txt", "--device", "cpu", *on_cluster).returncode == 2
+    converted = audiobook("convert", "first.txt", "--json", *on_cluster)
+    assert json.loads(converted.stdout)["devices"] == ["cpu on attic"]
+    audiobook("queue", "add", "second.txt")
+    assert audiobook("queue", "run", *on_cluster).returncode == 0
+    assert (tmp_path / "second.m4b").is_file()
+
+
 def test_a_cluster_with_no_workers_says_so(scheduler, monkeypatch):
     monkeypatch.setattr(cluster, "WAIT_FOR_WORKERS_SECONDS", 1)
     with Cluster(scheduler.address) as remote, pytest.raises(DeviceError, match="no workers"):
