@@ -16,6 +16,8 @@ FORMAT_VERSION = 1
 
 _SECTION = "settings"
 _CACHE_LIMIT = "cache-limit"
+# As in `"Books # 2"  # mine` and `1.1 ; quick`. The "#2" of a folder's name is no comment.
+_QUOTES_AND_COMMENT = re.compile(r"""^["'“](.*?)["'”](?:\s*[#;].*)?$|(?:^|\s+)[#;](?:\s.*)?$""")
 _SIZE = re.compile(r"([0-9]+(?:\.[0-9]+)?) *([kmgt])i?b?|0", re.IGNORECASE)
 
 
@@ -81,7 +83,7 @@ def save_preferences(preferences: Preferences) -> None:
     for name, (setting, _) in _ENTRIES.items():
         value = getattr(preferences.settings, setting)
         if value != getattr(Settings(), setting):
-            entries[name] = value.absolute() if isinstance(value, Path) else value
+            entries[name] = f'"{value.absolute()}"' if isinstance(value, Path) else value
     path = preferences_path()
     with writing_in(path.parent), replacing(path) as scratch:
         scratch.write_text("".join(f"{name} = {text}\n" for name, text in entries.items()), "utf-8")
@@ -101,7 +103,7 @@ def _read_entries() -> dict[str, str]:
     except (OSError, UnicodeError) as error:
         raise UsageError(f"Cannot read {path} ({error}). Save it as UTF-8 text.") from error
     entries = {
-        name.replace("_", "-"): text.strip("\"'“”")
+        name.replace("_", "-"): _QUOTES_AND_COMMENT.sub(r"\1", text)
         for section in parser.values()
         for name, text in section.items()
     }

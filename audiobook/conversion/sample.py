@@ -8,6 +8,7 @@ from statistics import median
 from audiobook.book import Block, Chapter
 from audiobook.conversion.plan import estimate_seconds
 from audiobook.epub.numbering import rank_of
+from audiobook.epub.wording import OWN_SECTION
 
 _SECONDS = 60
 _OPENING_CHAPTERS = 12  # a numbered title after these is no sign of where the story starts
@@ -32,14 +33,16 @@ def sample_of(chapters: Sequence[Chapter], speed: float) -> tuple[Chapter, ...]:
 
 
 def _first_real_chapter(chapters: Sequence[Chapter]) -> int:
-    """Past a title page and a dedication, which are short, and a preface, which has no number."""
+    """Past a title page and a dedication, which are short, and past a preface."""
     word_counts = [chapter.word_count for chapter in chapters]
     least = median(word_counts) / 4
     long_enough = [index for index, count in enumerate(word_counts) if count >= least]
-    numbered = (
-        index for index in long_enough[:_OPENING_CHAPTERS] if rank_of(chapters[index].title)
-    )
-    return next(numbered, long_enough[0])
+
+    def doubts(index: int) -> tuple[bool, bool]:
+        title = chapters[index].title
+        return rank_of(title) is None, bool(OWN_SECTION.match(title))
+
+    return min(long_enough[:_OPENING_CHAPTERS], key=doubts)
 
 
 def _opening(block: Block, share: float) -> Block:

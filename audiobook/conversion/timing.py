@@ -87,10 +87,12 @@ def _spans(chunk: Chunk, time: ChunkTime, links: Sequence[Link]) -> Iterator[_Sp
         sounds = [place for place in places if chunk.phonemes[place].isalpha()] or places
         # Where the chunk itself starts and ends, the audio was measured.
         start = seconds_at(sounds[0]) if index else 0
-        end = seconds_at(sounds[-1] + 1) if index + 1 < len(links) else speech_seconds
-        # The model counts a pause into the sound before it.
-        pauses = (at for at, until in gaps if start < at < end < until + _SLACK_SECONDS)
-        end = min(pauses, default=end) if index + 1 < len(links) else end
+        end = speech_seconds
+        if index + 1 < len(links):
+            end = seconds_at(sounds[-1] + 1)
+            # The model counts a pause into the sound before it.
+            pauses = (at for at, until in gaps if start < at < end < until + _SLACK_SECONDS)
+            end = min(pauses, default=end)
         yield _Span(link.start, link.end, time.start_seconds + start, time.start_seconds + end)
 
 

@@ -17,7 +17,9 @@ from audiobook.errors import UsageError
 from audiobook.events import ignore
 from audiobook.settings import Device, Format, Pauses, Settings, Subtitles
 
-paths = st.none() | st.sampled_from(["a b", "é/100%"]).map(lambda name: Path(name).absolute())
+paths = st.none() | st.sampled_from(["a b", "é/100%", "a # b"]).map(
+    lambda name: Path(name).absolute()
+)
 numbers = st.lists(st.integers(1, 99)).map(tuple)
 usual_choices = {
     "output": paths,
@@ -59,11 +61,11 @@ def test_saved_preferences_load(settings):
 
 
 def test_a_file_as_people_type_it():
-    text = '\ufeff# mine\r\n  Speed: 1,2\r\n\r\nvoice = "bf_emma"\r\noutput=~/Books\r\n'
-    text += "format = MP3\r\n"
+    text = '\ufeff# mine\r\n  Speed: 1,2\r\n\r\nvoice = "bf_emma"\r\noutput=~/Books #2\r\n'
+    text += "format = MP3  # for the car\r\n"
     preferences_path().write_bytes(f"{text}cache_limit = 1.5 gb\r\nbitrate =".encode())
     settings = Settings(
-        speed=1.2, usual_voice="bf_emma", output=Path.home() / "Books", format=Format.MP3
+        speed=1.2, usual_voice="bf_emma", output=Path.home() / "Books #2", format=Format.MP3
     )
     assert load_preferences() == Preferences(settings, 1_500_000_000)
 

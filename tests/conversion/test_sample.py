@@ -23,7 +23,7 @@ def chapters(*outline):
     ("outline", "titles"),
     [
         ([("Title", [1]), ("Preface", [5] * 20), ("Chapter 1", [5] * 20)], ["Chapter 1"]),
-        ([("Dedication", [1]), ("The Mill", [5] * 20), ("The Road", [5] * 20)], ["The Mill"]),
+        ([("To Ann", [1]), ("Foreword", [5] * 20), ("The Mill", [5] * 20)], ["The Mill"]),
         ([("Part One", [1]), ("I.", [500]), ("II.", [500])], ["I."]),
         (
             [("Dawn", [10]), ("Noon", [10]), ("Dusk", [10]), ("Night", [10])],
