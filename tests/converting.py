@@ -24,7 +24,8 @@ It was open.
 
 def write_book(folder, text=STORY, name="story.md"):
     path = folder / name
-    path.write_text(text, "utf-8")
+    # Guessing the language would take longer than all the rest.
+    path.write_text(f"---\nlang: en\n---\n{text}" if path.suffix == ".md" else text, "utf-8")
     return path
 
 

@@ -95,7 +95,7 @@ def test_stored_clips_give_the_same_file(book):
 
 def test_only_what_changed_is_synthesized_again(book, own_voice):
     run(book)
-    book.write_text(STORY.replace("twice", "once"))
+    write_book(book.parent, STORY.replace("twice", "once"))
     with pytest.raises(OutputError, match="--overwrite"):
         run(book)
     assert run(book, overwrite=True).synthesized_chunks == 1
@@ -208,7 +208,7 @@ def test_a_full_disk_is_found_first_but_does_not_bar_a_resume(book, monkeypatch)
     def leave_free(byte_count):
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=byte_count))
 
-    book.write_text(STORY * 30)  # about 160 s: 4 MB of clips, and 13 MB for the rest
+    write_book(book.parent, STORY * 30)  # about 160 s: 4 MB of clips, and 13 MB for the rest
     leave_free(14_000_000)
     with pytest.raises(OutputError, match="14 MB free"):
         run(book)

@@ -118,7 +118,7 @@ def test_mp3_gives_a_tagged_file_a_chapter_under_safe_names(tmp_path, ffmpeg):
     assert [len(sounds(decode(path))) for path in result.outputs[:2]] == [4, 2]
     assert result.outputs[3].read_text().startswith("1\n00:00:00,000 --> ")
 
-    book.write_text(STORY)
+    write_book(tmp_path)
     book.with_name("story").joinpath("notes - mine.mp3").touch()
     run(book, format=Format.MP3, replace_own=True)
     assert names_beside(book)[1:] == [
