@@ -1,7 +1,7 @@
 """A book's title, people, series and cover, from its package."""
 
 import base64
-import mimetypes
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -23,6 +23,14 @@ _PLACEHOLDERS = {"unknown", "untitled", "[no data]", "[title here]", "[main titl
 _ISBN = re.compile(r"(?:urn:)?(?:isbn:?\s*)?(97[89]\d{10}|\d{9}[\dX])", re.IGNORECASE)
 _DATA_ADDRESS = re.compile(r"data:(image/[\w+.-]+);base64,(.*)", re.DOTALL)
 _SVG = "image/svg+xml"
+# Not from `mimetypes`, whose answers depend on the system, and on Windows on its registry.
+_MEDIA_TYPES = {
+    **{f".{kind}": f"image/{kind}" for kind in ("avif", "bmp", "gif", "png", "tiff", "webp")},
+    **dict.fromkeys((".jpg", ".jpeg", ".jpe"), "image/jpeg"),
+    **dict.fromkeys((".xhtml", ".html", ".htm"), "text/html"),
+    ".tif": "image/tiff",
+    ".svg": _SVG,
+}
 
 
 def read_metadata(archive: Archive, package: Package) -> Metadata:
@@ -136,7 +144,7 @@ def _pictures(
         return
     media_type = media_types.get(name, "").replace("/jpg", "/jpeg")
     if not media_type.startswith("image/"):
-        media_type = mimetypes.guess_type(name)[0] or media_type
+        media_type = _MEDIA_TYPES.get(posixpath.splitext(name)[1].lower(), media_type)
     data = archive.read(name)
     if look_inside and (media_type == _SVG or "html" in media_type):
         for source in _shown_in(data):

@@ -4,6 +4,7 @@ Every build owns the import name `onnxruntime`, so only a worker that needs one 
 """
 
 import importlib
+import os
 import platform
 import shutil
 import subprocess
@@ -15,12 +16,27 @@ from pathlib import Path
 from filelock import FileLock
 
 from audiobook.errors import DownloadError
-from audiobook.paths import models_folder
+from audiobook.paths import models_folder, writing_in
+from audiobook.processes import module_command
 from audiobook.settings import Device as Backend
 from audiobook.synthesis.devices import Processor
 
+# Every build reports its use to Microsoft, unless it finds this when it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
 PRIVATE_BACKENDS = (Backend.CUDA, Backend.ROCM)
 _ROCM_VERSION_FILE = Path("/opt/rocm/.info/version")
+_PIP_OPTIONS = (
+    "--only-binary=:all:",
+    "--no-user",
+    "--no-cache-dir",
+    "--no-compile",
+    "--no-input",
+    # These warn of an environment that a private folder does not touch.
+    "--no-warn-conflicts",
+    "--root-user-action=ignore",
+    "--disable-pip-version-check",
+)
 
 
 def runtime_folder(backend: Backend) -> Path:
@@ -49,25 +65,30 @@ def default_requirements(backend: Backend, gpus: Sequence[Processor]) -> list[st
 
 def install_runtime(backend: Backend, requirements: Sequence[str]) -> None:
     """A requirement may be a wheel's path. A runtime that was there stays until this succeeds."""
-    from uv import find_uv_bin
-
     folder = runtime_folder(backend)
-    incoming = folder.with_name(f"{folder.name}-incoming")
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(folder.parent / "install.lock"):
-        shutil.rmtree(incoming, ignore_errors=True)
-        command = [find_uv_bin(), "pip", "install", "--target", str(incoming), "--no-cache"]
-        command += ["--python", sys.executable, "--only-binary", ":all:", "--system-certs"]
-        # uv shows its own progress and reasons, on standard error.
-        if subprocess.run([*command, "--", *requirements]).returncode:
-            shutil.rmtree(incoming, ignore_errors=True)
-            raise DownloadError(
-                f"Could not install {requirements[0]} for Python {platform.python_version()}. "
-                f"Check the network and the free space in {folder.parent}, then try again."
-            )
-        if folder.exists():
-            shutil.rmtree(folder)
-        incoming.rename(folder)
+    scratch = folder.with_name("incoming")
+    with writing_in(folder.parent), FileLock(folder.with_name("install.lock")):
+        shutil.rmtree(scratch, ignore_errors=True)  # what a killed install left
+        scratch.mkdir(exist_ok=True)
+        try:
+            _pip_install(requirements, scratch / "new")
+            if folder.exists():
+                folder.rename(scratch / "old")  # on Windows, deleting one in use would stop halfway
+            (scratch / "new").rename(folder)
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _pip_install(requirements: Sequence[str], target: Path) -> None:
+    """pip shows its own progress and reasons. Being a module, it runs in a frozen app too."""
+    command = module_command("pip", "install", *_PIP_OPTIONS, f"--target={target}", *requirements)
+    # It unpacks gigabytes, and the system's temporary folder may be in memory.
+    environment = {**os.environ, "TMPDIR": str(target.parent)}
+    if subprocess.run(command, stdout=sys.stderr, env=environment).returncode:
+        raise DownloadError(
+            f"Could not install {requirements[0]} for Python {platform.python_version()}. "
+            f"Check the network and the free space in {models_folder()}, then try again."
+        )
 
 
 def use_runtime(backend: Backend) -> None:

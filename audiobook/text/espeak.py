@@ -3,6 +3,7 @@
 import atexit
 import os
 import shutil
+import sys
 import tempfile
 from functools import cache, lru_cache
 from types import ModuleType, SimpleNamespace
@@ -13,7 +14,7 @@ from anyascii import anyascii
 
 _ACUTE_SOUNDS = {"á": "ɑ", "é": "A", "í": "i", "ó": "ɔ", "ú": "u"}
 _MURMUR = "ə"  # for a letter that has no sound in any table
-_LONGEST_DATA_PATH = 140  # bytes; espeak ends the process where its buffer of 160 overflows
+_LONGEST_WINDOWS_PATH = 200  # leaves room for its files' names in espeak's buffer of 230
 
 
 @cache
@@ -22,13 +23,21 @@ def _misaki_espeak() -> ModuleType:
     import espeakng_loader
     from misaki import espeak
 
-    data = os.path.realpath(espeakng_loader.get_data_path())
-    if len(os.fsencode(data)) > _LONGEST_DATA_PATH:
-        nearer = tempfile.mkdtemp()
-        atexit.register(shutil.rmtree, nearer, ignore_errors=True)
-        espeak.EspeakWrapper.set_data_path(shutil.copytree(data, f"{nearer}/espeak-ng-data"))
+    if sys.platform == "win32":  # elsewhere, phonemizer links to data that lies too deep
+        espeak.EspeakWrapper.set_data_path(_within_reach(espeakng_loader.get_data_path()))
     module: ModuleType = espeak
     return module
+
+
+def _within_reach(data: str) -> str:
+    """On Windows, espeak opens only short ASCII paths, and ends the process if it finds no data."""
+    data = os.path.realpath(data)
+    if data.isascii() and len(data) <= _LONGEST_WINDOWS_PATH:
+        return data
+    # The usual temporary folder is named after the user, like the install's own.
+    nearer = tempfile.mkdtemp(prefix="espeak-", dir=os.environ.get("PUBLIC"))
+    atexit.register(shutil.rmtree, nearer, ignore_errors=True)
+    return shutil.copytree(data, f"{nearer}/espeak-ng-data")
 
 
 @cache

@@ -1,0 +1,50 @@
+"""Fetching and building ahead of time all that a conversion would, so that it needs no network."""
+
+from collections.abc import Callable
+from contextlib import closing
+
+from audiobook.errors import DeviceError, DownloadError
+from audiobook.events import Listener
+from audiobook.kokoro.download import fetch
+from audiobook.kokoro.voices import list_voices, load_voice
+from audiobook.kokoro.weights import PUBLIC_GRAPH
+from audiobook.settings import Device
+from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.selection import choose_setups
+from audiobook.synthesis.station import Station
+from audiobook.synthesis.worker import WorkerError
+from audiobook.text.tagger import tagger_folder
+
+
+def _prepare_model(listener: Listener) -> None:
+    fetch(*PUBLIC_GRAPH, listener)  # even if the forms are built: a later GPU needs other ones
+    try:
+        with closing(Station(Setup(), listener)) as cpu:
+            cpu.ready()
+        choose_setups(Device.AUTO, 0, listener)  # trying a GPU builds its forms
+    except WorkerError as error:
+        raise DeviceError(
+            f"The model did not load: {error}. Free some memory, then run the command again."
+        ) from error
+
+
+def _prepare_voices(listener: Listener) -> None:
+    """They come from one place, so the first failure ends the try."""
+    try:
+        for voice in sorted(list_voices(), key=lambda voice: voice.installed):
+            load_voice(voice.name, listener)
+    except DownloadError as error:
+        voices = list_voices()
+        missing = sum(not voice.installed for voice in voices)
+        raise DownloadError(
+            f"Voices missing: {missing} of {len(voices)}. "
+            f"English books need none but the built-in one. {error}"
+        ) from error
+
+
+# None depends on another, so one that raises an AudiobookError need not stop the rest.
+PREPARATIONS: dict[str, Callable[[Listener], object]] = {
+    "Model": _prepare_model,
+    "English tagger": tagger_folder,
+    "Voices": _prepare_voices,
+}
