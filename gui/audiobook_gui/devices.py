@@ -16,6 +16,7 @@ from audiobook_gui.studio.facts import DeviceFacts
 from audiobook_gui.wording import (
     BACKENDS,
     count,
+    dotted,
     duration,
     explain,
     for_window,
@@ -40,8 +41,7 @@ class DevicesPage(QWidget):
         self.measure_button = Button("Measure again", partial(self._measure, True), "retry")
         self.banner = Banner(closable=False)
         self._area: QScrollArea = widgets.scrolling(column())
-        header = row(widgets.page_title("Devices", self.note), self.measure_button)
-        header.setStretch(0, 1)
+        header = widgets.page_header("Devices", self.note, self.measure_button)
         layout = column(header, self.banner, self._area, spacing=16)
         widgets.lay_out(self, layout, widgets.PAGE_MARGINS)
         link.changed.connect(self._allow)
@@ -110,7 +110,7 @@ class DevicesPage(QWidget):
 
     def _card(self, device: DeviceFacts) -> QFrame:
         is_cpu = device.backend is Device.CPU
-        name = "Processor" if is_cpu else f"{device.name}, by {BACKENDS[device.backend]}"
+        name = "Processor" if is_cpu else dotted(device.name, BACKENDS[device.backend])
         if device.why_unused:
             use = label(f"Not used: {for_window(device.why_unused)}.", "muted", wrap=True)
         else:

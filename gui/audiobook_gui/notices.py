@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QWidget
 
 from audiobook.errors import DeviceError, DownloadError
 from audiobook.events import Downloading, Event, Progress
-from audiobook.jobs.events import JobEnded, ProcessEnded
+from audiobook.jobs.events import Checking, JobEnded, ProcessEnded
 from audiobook_gui import wording
 from audiobook_gui.look.banner import Banner
 from audiobook_gui.look.widgets import column, lay_out
@@ -37,7 +37,7 @@ class Notices(QWidget):
             link.retry(*self._stranded)
             self._stranded = set()
 
-        if isinstance(event, Progress | JobEnded | ProcessEnded):
+        if isinstance(event, Progress | Checking | JobEnded | ProcessEnded):
             self.activity.hide()
         match event:
             case JobEnded(job=job, error=DownloadError() | DeviceError() as error):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 
-from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtCore import QMargins, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -96,14 +96,18 @@ class Window(QMainWindow):
 
     def go_to(self, place: str) -> None:
         self._places[place].setChecked(True)
-        self._show(getattr(self, place))
-        if place == "books":
-            self.books.list.setFocus()
+        by_keyboard = self.focusWidget() in self._places.values()
+        self._show(page := getattr(self, place))
+        if not by_keyboard:
+            page.setFocus()
 
     def open_book(self, job: Job) -> None:
+        def show() -> None:
+            self._show(self.book)
+            self.book.chapters.view.setFocus()
+
         self.book.open(job, self.books.model.cover_of(job))
-        self._show(self.book)
-        self.book.chapters.view.setFocus()
+        QTimer.singleShot(0, self, show)  # making the page and styling it are each a long frame
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # Always as a copy: after a move, a file manager would delete the books.
@@ -145,7 +149,7 @@ class Window(QMainWindow):
             widgets.shortcut(self, f"Ctrl+{number}", partial(self.go_to, name))
         brand = row(4, logo, heading(APPLICATION, 1.05), STRETCH)
         layout = column(brand, 18, *self._places.values(), STRETCH, spacing=2)
-        sidebar = framed(layout, "sidebar", (12, 26, 12, 12))
+        sidebar = framed(layout, "sidebar", (12, 23, 12, 12))
         sidebar.setFixedWidth(max(200, sidebar.sizeHint().width()))
         return sidebar
 

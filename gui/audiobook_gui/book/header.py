@@ -63,6 +63,10 @@ class BookHeader(QWidget):
         self.cover.title = self.title.text()
         self.cover.update()
 
+    def allow_edits(self, allowed: bool) -> None:
+        for control in (self.cover, self.title, self.author):
+            control.setEnabled(allowed)
+
     def show_cover(self, image: QImage) -> None:
         self.cover.image = image
         self.cover.update()

@@ -195,7 +195,7 @@ class BookPage(QWidget):
         self.names.display(book, settings, locked)
         for form in (self.voice, self.output):
             form.display(settings)
-        self.header.setEnabled(bool(book) and not locked)
+        self.header.allow_edits(bool(book) and not locked)
         self.voice.setEnabled(bool(book) and not locked)
         self.output.setEnabled(not locked)
         self.start_button.relabel(_BUTTONS.get(job.status, "Retry"), "play")
@@ -240,4 +240,5 @@ class BookPage(QWidget):
         assert self.job
         go = self._link.resume if self.job.status in _BUTTONS else self._link.retry
         go(self.job.id)
+        self._link.start()
         self.left.emit()

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QTreeView, QWidget
 
 from audiobook_gui.book.reader import Reader
 from audiobook_gui.look.table import Column, Index, Role, Table, show_table
-from audiobook_gui.look.widgets import Button, card, column, label, lay_out, row
+from audiobook_gui.look.widgets import Button, card, column, label, lay_out, row, shortcut
 from audiobook_gui.studio.facts import Piece
 from audiobook_gui.wording import duration, sentence_case
 
@@ -22,7 +22,7 @@ class _Ticks(Table[Piece]):
     def __init__(self, noun: str) -> None:
         super().__init__(
             Column(noun, _heading),
-            Column("Length", lambda piece: duration(piece.seconds / self.speed), 12, is_aside=True),
+            Column("Length", lambda piece: duration(piece.seconds / self.speed), 11, is_aside=True),
         )
         self.ticked: frozenset[int] = frozenset()
         self.speed, self.locked = 1.0, False
@@ -66,6 +66,7 @@ class PieceList(QWidget):
         self.note.setMinimumHeight(self.all_button.sizeHint().height())
         self.all_button.setVisible(with_all)
         self.view.selectionModel().currentRowChanged.connect(self._read)
+        shortcut(self.view, "Space", self._toggle_current)  # whichever column it is in
 
     def fill(self, pieces: Sequence[Piece]) -> None:
         if pieces != self.table.records:
@@ -88,6 +89,11 @@ class PieceList(QWidget):
     def _tick_all_or_none(self) -> None:
         pieces = () if self._has_all() else self.table.records
         self.table.toggled.emit(frozenset(piece.number for piece in pieces))
+
+    def _toggle_current(self) -> None:
+        index = self.view.currentIndex()
+        if index.flags() & Qt.ItemFlag.ItemIsUserCheckable and index.isValid():
+            self.table.setData(index, None)
 
     def _read(self, index: Index) -> None:
         def show(text: str) -> None:

@@ -62,10 +62,10 @@ class OutputForm(Form):
         self._for_one_book = for_one_book
         self.folder = QLineEdit(readOnly=True, placeholderText="Beside the book")
         self.folder.setAccessibleName("Folder")
-        choose = Button("Choose", self._choose_folder, "folder")
+        self.folder_button = Button("Choose", self._choose_folder, "folder")
         self._reset = Button("Save beside the book", lambda: self._set_folder(""), "close", "icon")
         plain, advanced = fields(), fields()
-        add_field(plain, "Folder", row(self.folder, self._reset, choose))
+        add_field(plain, "Folder", row(self.folder, self._reset, self.folder_button))
         self._fill(plain, _PLAIN)
         self._disclosure = Button("Advanced", self._toggle_advanced, "collapsed", "quiet")
         self._fill(advanced, _ADVANCED)

@@ -67,7 +67,7 @@ class VoicesPage(_UsualPage):
     def __init__(self, link: QueueLink, studio: Studio, preview: Preview) -> None:
         super().__init__(link, VoiceForm(studio, preview, for_one_book=False))
         note = label("Your usual voice. It reads every new book that is in its language.", "muted")
-        layout = column(widgets.page_title("Voices", note), self.form, self.offer, spacing=16)
+        layout = column(widgets.page_header("Voices", note), self.form, self.offer, spacing=16)
         layout.setStretch(1, 1)
         widgets.lay_out(self, layout, PAGE_MARGINS)
 
@@ -87,7 +87,7 @@ class SettingsPage(_UsualPage):
         add_field(own, "", gentle)
         body = column(heading("New books"), self.form, 10, heading("This app"), card(own), STRETCH)
         note = label("Each book can have its own, under Edit.", "muted")
-        title = widgets.page_title("Settings", note)
+        title = widgets.page_header("Settings", note)
         layout = column(title, widgets.scrolling(body), self.offer, spacing=16)
         widgets.lay_out(self, layout, PAGE_MARGINS)
 

@@ -60,7 +60,7 @@ class VoiceForm(Form):
         chooser = card(column(self.language, self.list), 10)
         chooser.setFixedWidth(250)
         self.sentence = label(wrap=True)
-        self.sentence.setFont(font(1.1))
+        self.sentence.setFont(font(1.15))
         self.listen = Button("Listen", self._listen_or_stop, "play")
         self.listen.setMinimumWidth(120)
         self._title = widgets.heading("", 1.25)
@@ -98,10 +98,11 @@ class VoiceForm(Form):
         self._speed_figure, self._share_figure = label(tone="muted"), label(tone="muted")
         for figure in (self._speed_figure, self._share_figure):
             figure.setMinimumWidth(figure.fontMetrics().horizontalAdvance("0.000×"))
-        layout = fields()
+        layout = self._fields = fields()
+        self._share_row = row(self.share, self._share_figure)
         add_field(layout, "Speed", row(self.speed, self._speed_figure))
         add_field(layout, "Blend with", self.partner)
-        add_field(layout, "Its share", row(self.share, self._share_figure))
+        add_field(layout, "Its share", self._share_row)
         if for_one_book:
             add_field(layout, "Dialogue", self.choice("dialogue_voice", "Dialogue voice", {}))
         return layout
@@ -139,6 +140,7 @@ class VoiceForm(Form):
     def _choose(self, index: Index) -> None:
         if index.isValid():
             self.table.chosen = self.table.records[index.row()].name
+            self._offer_partners(self.partner.value)
             self.table.refresh()
             self._emit_voice()
             self._listen()
@@ -154,7 +156,8 @@ class VoiceForm(Form):
         title = " and ".join(voice.title for voice in (chosen, partner) if voice)
         self._title.setText(title if chosen.name else "The usual voice for the language")
         self.partner.setEnabled(bool(chosen.name))
-        self.share.setEnabled(bool(chosen.name and partner))
+        self.partner.setToolTip("" if chosen.name else "Choose a voice first")
+        self._fields.setRowVisible(self._share_row, bool(chosen.name and partner))
         self._share_figure.setText(f"{self.share.value() / _SHARE_STEPS:.0%}")
         if book := self._outline:
             self.sentence.setText(book.dialogue if self.settings.dialogue_voice else book.sentence)

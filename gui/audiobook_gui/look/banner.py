@@ -29,6 +29,7 @@ class Banner(QFrame):
         layout.setStretch(0, 1)
         lay_out(self, layout, (_GLYPH_WIDTH, 6, 8, 6))
         close.setVisible(closable)
+        self.button.hide()
         self.hide()
 
     def tell(self, text: str, offer: Offer | None = None, fraction: float | None = None) -> None:

@@ -14,6 +14,7 @@ Index = QModelIndex | QPersistentModelIndex
 Record = TypeVar("Record")
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+_ROWS_AT_ONCE = 400  # a view asks about every row that it is given
 
 
 @dataclass(frozen=True)
@@ -29,18 +30,30 @@ class Table(QAbstractTableModel, Generic[Record]):
         super().__init__()
         self.columns = columns
         self.records: Sequence[Record] = ()
+        self._given = 0
 
     def fill(self, records: Sequence[Record]) -> None:
         self.beginResetModel()
-        self.records = records
+        self.records, self._given = records, min(len(records), _ROWS_AT_ONCE)
         self.endResetModel()
 
     def refresh(self) -> None:
-        last = self.index(len(self.records) - 1, len(self.columns) - 1)
-        self.dataChanged.emit(self.index(0, 0), last)
+        last = self.index(self._given - 1, len(self.columns) - 1)
+        if last.isValid():
+            self.dataChanged.emit(self.index(0, 0), last)
 
     def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.records)
+        return 0 if parent.isValid() else self._given
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return not parent.isValid() and self._given < len(self.records)
+
+    def fetchMore(self, parent: Index) -> None:
+        if self.canFetchMore(parent):
+            given = min(len(self.records), self._given + _ROWS_AT_ONCE)
+            self.beginInsertRows(ROOT, self._given, given - 1)
+            self._given = given
+            self.endInsertRows()
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return len(self.columns)
@@ -71,7 +84,6 @@ def show_table(view: QTreeView, table: Table[Any], name: str) -> None:
     view.setRootIsDecorated(False)
     view.setItemsExpandable(False)
     view.setUniformRowHeights(True)
-    view.setAllColumnsShowFocus(True)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     header = view.header()
     header.setStretchLastSection(False)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMainWindow,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -22,7 +23,7 @@ from PySide6.QtWidgets import (
 from audiobook_gui.look import icons
 from audiobook_gui.look.theme import font
 
-PAGE_MARGINS = (28, 22, 28, 20)
+PAGE_MARGINS = (28, 20, 28, 20)
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 STRETCH = None
 
@@ -80,8 +81,10 @@ def heading(text: str, scale: float = 1.1) -> QLabel:
     return made
 
 
-def page_title(text: str, note: QLabel) -> QVBoxLayout:
-    return column(heading(text, 1.7), note, spacing=0)
+def page_header(text: str, note: QLabel, *buttons: QWidget) -> QVBoxLayout:
+    title = heading(text, 1.7)
+    title.setMinimumHeight(36)  # a button's, so that titles stand alike with and without them
+    return column(row(title, STRETCH, *buttons), note, spacing=0)
 
 
 def set_tone(widget: QWidget, tone: str) -> None:
@@ -143,11 +146,9 @@ def lay_out(widget: QWidget, layout: QLayout, margins: tuple[int, ...] = (0, 0, 
 def shortcut(
     within: QWidget, keys: str | QKeySequence.StandardKey, action: Callable[[], object]
 ) -> None:
-    context = Qt.ShortcutContext.WidgetWithChildrenShortcut
-    if within.isWindow() and within.inherits("QMainWindow"):
-        context = Qt.ShortcutContext.WindowShortcut
     made = QShortcut(QKeySequence(keys), within)
-    made.setContext(context)
+    if not isinstance(within, QMainWindow):
+        made.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
     made.activated.connect(action)
 
 

@@ -51,7 +51,7 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
             )
             return Caption(*names, state, "good", "done")
         case Status.FAILED:
-            return Caption(*names, for_window(job.error or ""), "bad", "alert")
+            return Caption(*names, failure(job), "bad", "alert")
         case Status.CANCELLED:
             return Caption(*names, "Cancelled")
     word = "Paused" if job.status is Status.PAUSED else "Waiting" if busy else "Ready"
@@ -63,6 +63,11 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
     return Caption(
         *names, dotted(word, job.progress and percent, left), progress=job.progress or None
     )
+
+
+def failure(job: Job) -> str:
+    """Beside the book's own name, its whole path would only be in the way."""
+    return for_window(job.error or "").replace(str(job.book), job.book.name)
 
 
 def overview(jobs: list[Job], night: Forecast, busy: bool) -> str:

@@ -61,6 +61,7 @@ class QueueLink(QObject):
 
     def start(self) -> None:
         task = Task.RUN_IN_BACKGROUND if self._memory.flag("background") else Task.RUN
+        self._memory.keep("converting", True)
         self._order(lambda: self._driver.start(task))
 
     def pause(self, *job_ids: int) -> None:
@@ -68,11 +69,11 @@ class QueueLink(QObject):
 
     def resume(self, *job_ids: int) -> None:
         self._order(lambda: self._driver.queue.resume(*job_ids))
-        self.start()
+        self._start_unless_held()
 
     def retry(self, *job_ids: int) -> None:
         self._order(lambda: self._driver.queue.retry(*job_ids))
-        self.start()
+        self._start_unless_held()
 
     def cancel(self, *job_ids: int) -> None:
         self._order(lambda: self._driver.queue.cancel(*job_ids))
@@ -112,6 +113,11 @@ class QueueLink(QObject):
         self._bridge.run(lambda: self._driver.close(_STOP_SECONDS), discard, self._report)
         self._bridge.close()
 
+    def _start_unless_held(self) -> None:
+        """One book's Retry must not set off the others, which the user may still be editing."""
+        if self.busy or not self.among(Status.QUEUED):
+            self.start()
+
     def _order(self, work: Callable[[], object]) -> None:
         self._bridge.run(work, discard, self._report)
         self._refresh()
@@ -135,15 +141,20 @@ class QueueLink(QObject):
         self._poll.start()
         if self._unanswered:
             return  # a newer one is on its way
-        if self._started != snapshot.started:
-            self._memory.keep("converting", snapshot.started)
-            if self._started and self._endings[-1:] in ([Status.DONE], [Status.FAILED]):
-                self.finished.emit(*map(self._endings.count, (Status.DONE, Status.FAILED)))
         if not snapshot.started:
-            self._endings.clear()
+            self._conclude()
         if snapshot != (self.jobs, self.forecast, self._started):
             self.jobs, self.forecast, self._started = snapshot
             self.changed.emit()
+
+    def _conclude(self) -> None:
+        """Work that the user stopped needs no announcing."""
+        if self._memory.flag("converting"):
+            self._memory.keep("converting", False)
+        outcomes = (Status.DONE, Status.FAILED)
+        if self._started and self._endings and self._endings[-1] in outcomes:
+            self.finished.emit(*map(self._endings.count, outcomes))
+        self._endings.clear()
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, JobEnded):

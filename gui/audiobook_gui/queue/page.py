@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QStackedWidget
 
+from audiobook.book import BOOK_SUFFIXES
 from audiobook.errors import AudiobookError
 from audiobook.jobs.job import AHEAD, WAITING, Job, Status
 from audiobook_gui import desktop
@@ -21,7 +22,7 @@ from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.queue.model import JobModel
 from audiobook_gui.queue.view import JobList
 
-FILE_KINDS = "Books (*.epub *.txt *.md *.markdown);;All files (*)"
+_FILE_KINDS = f"Books (*{' *'.join(BOOK_SUFFIXES)});;All files (*)"
 
 
 class QueuePage(QStackedWidget):
@@ -39,8 +40,7 @@ class QueuePage(QStackedWidget):
         self.start_button.setMinimumWidth(112)
         self._more = Button("More", self._show_menu, "more", "icon")
         add = Button("Add books", self.choose_books, "add")
-        header = row(widgets.page_title("Books", self.overview), add, self.start_button, self._more)
-        header.setStretch(0, 1)
+        header = widgets.page_header("Books", self.overview, add, self.start_button, self._more)
         self._queue = framed(column(header, self.list, spacing=16), margins=(*PAGE_MARGINS[:3], 0))
         self.invitation = framed(column(self._invitation()), margins=(PAGE_MARGINS[0],) * 4)
         for view in (QFrame(), self.invitation, self._queue):  # blank until the queue is read
@@ -52,9 +52,10 @@ class QueuePage(QStackedWidget):
             self._link.pause(*self._link.among(*AHEAD))
         else:
             self._link.resume(*self._link.among(Status.PAUSED))
+            self._link.start()
 
     def choose_books(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, "Add books", self._last_folder(), FILE_KINDS)
+        names, _ = QFileDialog.getOpenFileNames(self, "Add books", self._last_folder(), _FILE_KINDS)
         self._add_chosen(names)
 
     def choose_folder(self) -> None:
@@ -95,7 +96,12 @@ class QueuePage(QStackedWidget):
     def _follow(self) -> None:
         link = self._link
         assert link.forecast
-        self.setCurrentWidget(self._queue if link.jobs else self.invitation)
+        view = self._queue if link.jobs else self.invitation
+        if view is not self.currentWidget():
+            self.setCurrentWidget(view)
+            self.setFocusProxy(self.list if link.jobs else self.invitation)
+            if self.isVisible():
+                self.setFocus()
         self.overview.setText(overview(link.jobs, link.forecast, link.busy))
         self.start_button.relabel(*(("Pause all", "pause") if link.busy else ("Start", "play")))
         self.start_button.setVisible(link.busy or bool(link.among(*WAITING)))

@@ -25,7 +25,7 @@ from audiobook_gui.queue.actions import MENU, Action
 from audiobook_gui.queue.card import GAP, JobCard
 from audiobook_gui.queue.model import JobModel
 
-_DRAGGED_JOB = "application/x-kokoro-audiobook-job"
+DRAGGED_JOB = "application/x-kokoro-audiobook-job"
 
 
 class JobList(QListView):
@@ -93,7 +93,7 @@ class JobList(QListView):
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         data = QMimeData()
-        data.setData(_DRAGGED_JOB, b"%d" % self._model.jobs[self.currentIndex().row()].id)
+        data.setData(DRAGGED_JOB, b"%d" % self._model.jobs[self.currentIndex().row()].id)
         drag = QDrag(self)
         drag.setMimeData(data)
         place = self.visualRect(self.currentIndex())
@@ -102,7 +102,7 @@ class JobList(QListView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """Files are left for the window to take."""
-        event.setAccepted(event.mimeData().hasFormat(_DRAGGED_JOB))
+        event.setAccepted(event.mimeData().hasFormat(DRAGGED_JOB))
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
         super().dragMoveEvent(event)  # scrolls near an edge
@@ -114,7 +114,7 @@ class JobList(QListView):
         self._mark_drop(None)
 
     def dropEvent(self, event: QDropEvent) -> None:
-        job_id = int(bytes(event.mimeData().data(_DRAGGED_JOB).data()))
+        job_id = int(bytes(event.mimeData().data(DRAGGED_JOB).data()))
         above = self._model.jobs[: self._gap_near(event.position().toPoint())]
         self.dragged.emit(job_id, sum(job.id != job_id for job in above))
         self.dragLeaveEvent(QDragLeaveEvent())

@@ -1,34 +1,18 @@
 """The studio as the window sees it: it starts at the first request, and stays warm."""
 
-import itertools
-import os
-import pickle
-import subprocess
-import threading
+import math
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from audiobook.errors import AudiobookError
-from audiobook.events import Event, Listener
-from audiobook.processes import module_command
+from audiobook.events import Event
+from audiobook.synthesis.worker import Worker, WorkerError
 from audiobook_gui.bridge import Bridge, OnFailure, discard
 
 _REST_MILLISECONDS = 30_000
-
-
-@dataclass(frozen=True)
-class _Reply(Event):
-    ticket: int
-    outcome: object
-
-
-@dataclass(frozen=True)
-class _Ended(Event):
-    process: "subprocess.Popen[bytes]"
+_REQUESTS_AT_ONCE = 6
 
 
 class Studio(QObject):
@@ -38,10 +22,9 @@ class Studio(QObject):
     def __init__(self, parent: QObject, report: OnFailure) -> None:
         super().__init__(parent)
         self._report = report
-        self._bridge = Bridge(self)
-        self._process: subprocess.Popen[bytes] | None = None
-        self._tickets = itertools.count()
-        self._waiting: dict[int, tuple[Callable[[Any], object], OnFailure]] = {}
+        self._bridge = Bridge(self, _REQUESTS_AT_ONCE)
+        self._worker: Worker | None = None
+        self._unanswered = 0
         self._rest = QTimer(self, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._stop_if_idle)
 
@@ -53,71 +36,40 @@ class Studio(QObject):
         otherwise: OnFailure | None = None,
     ) -> None:
         """Call a method of `service.Service`. Exactly one of the two callbacks follows."""
-        process = self._process = self._process or self._start()
-        ticket = next(self._tickets)
-        self._waiting[ticket] = then, otherwise or self._report
-        self._bridge.run(lambda: _send(process, ticket, method, arguments), discard, self._report)
+
+        def conclude(callback: Callable[[Any], object], outcome: object) -> None:
+            self._unanswered -= 1
+            if not self._unanswered:
+                self.idle.emit()
+            if isinstance(outcome, WorkerError) and worker is self._worker:
+                self._stop()  # it may have crashed, and the next request gets a new one
+            callback(outcome)
+
+        worker = self._worker = self._worker or self._start()
+        self._unanswered += 1
+        self._bridge.run(
+            lambda: worker.call(method, *arguments, patience_seconds=math.inf),
+            partial(conclude, then),
+            partial(conclude, otherwise or self._report),
+        )
 
     def keep_warm(self, wanted: bool) -> None:
         """Unwanted, it soon ends and gives its memory back."""
         (self._rest.stop if wanted else self._rest.start)()
 
     def close(self) -> None:
+        self._rest.stop()
         self._stop()
         self._bridge.close()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            module_command("audiobook_gui.studio.service"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            env={"OPENBLAS_NUM_THREADS": "1", **os.environ},
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
-        listener = self._bridge.listener(self._hear)
-        threading.Thread(target=_relay, args=(process, listener), daemon=True).start()
-        return process
+    def _start(self) -> Worker:
+        return Worker(self._bridge.listener(self.heard.emit), {}, "audiobook_gui.studio.service")
 
     def _stop_if_idle(self) -> None:
-        if not self._waiting:
+        if not self._unanswered:
             self._stop()
 
     def _stop(self) -> None:
-        self._rest.stop()
-        if self._process:
-            self._process.kill()
-        self._process = None
-
-    def _hear(self, event: Event) -> None:
-        if isinstance(event, _Reply):
-            then, otherwise = self._waiting.pop(event.ticket)
-            if not self._waiting:
-                self.idle.emit()
-            if isinstance(event.outcome, AudiobookError):
-                otherwise(event.outcome)
-            else:
-                then(event.outcome)
-        elif not isinstance(event, _Ended):
-            self.heard.emit(event)
-        elif event.process is self._process:
-            self._process = None
-            code = event.process.returncode
-            error = AudiobookError(f"A background process ended with code {code}. Try again.")
-            for ticket in list(self._waiting):
-                self._hear(_Reply(ticket, error))
-
-
-def _send(process: "subprocess.Popen[bytes]", *request: object) -> None:
-    assert process.stdin
-    with suppress(OSError, ValueError):  # it has ended, which `_relay` reports
-        pickle.dump(request, process.stdin)
-        process.stdin.flush()
-
-
-def _relay(process: "subprocess.Popen[bytes]", listener: Listener) -> None:
-    assert process.stdout
-    with suppress(EOFError, pickle.UnpicklingError, OSError), process:
-        while True:
-            message = pickle.load(process.stdout)
-            listener(message if isinstance(message, Event) else _Reply(*message))
-    listener(_Ended(process))
+        if self._worker:
+            self._worker.kill("it was stopped")
+        self._worker = None

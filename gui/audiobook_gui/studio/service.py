@@ -1,24 +1,20 @@
 """The studio from the inside. Imports are late, so that each request pays only for its own."""
 
 import io
-import os
-import pickle
 import re
 import threading
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import NoReturn
 
 from audiobook.book import Book, Notes
 from audiobook.errors import AudiobookError, BookError, DeviceError, DownloadError, LanguageError
 from audiobook.events import Listener, ignore
 from audiobook.jobs.job import stamp_of
-from audiobook.jobs.log import explained
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
+from audiobook.synthesis.service import serve
 from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
 
 _SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")
@@ -183,38 +179,11 @@ def _read(path: Path, notes: Notes, include: tuple[int, ...], stamp: str | None)
 
 
 def _opening(text: str) -> str:
-    line = " ".join(text[: 4 * _OPENING_LETTERS].split())
+    line = " ".join(text[: 4 * _OPENING_LETTERS].partition("\n\n")[0].split())
     return (
         line if len(line) <= _OPENING_LETTERS else f"{line[:_OPENING_LETTERS].rsplit(' ', 1)[0]}…"
     )
 
 
-def serve() -> NoReturn:
-    """Answer requests until the standard input closes, as it does when the window ends."""
-    # On copies, since libraries print, and on Windows cannot load while the input is being read.
-    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    for standard in (0, 1):
-        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    sending = threading.Lock()
-
-    def send(message: object) -> None:
-        with sending:
-            pickle.dump(message, replies)
-            replies.flush()
-
-    def answer(ticket: int, method: str, arguments: tuple[object, ...]) -> None:
-        try:
-            send((ticket, getattr(service, method)(*arguments)))
-        except Exception as error:  # noqa: BLE001 - it is the answer
-            send((ticket, AudiobookError(str(explained(error)))))
-
-    service, threads = Service(send), ThreadPoolExecutor(8)
-    try:
-        while True:
-            threads.submit(answer, *pickle.load(requests))
-    finally:
-        os._exit(0)  # at once, whatever the threads are doing
-
-
 if __name__ == "__main__":
-    serve()
+    serve(Service)

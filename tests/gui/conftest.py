@@ -1,0 +1,55 @@
+import os
+import sys
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+from miniaudio import Backend
+
+from audiobook_gui import desktop
+from audiobook_gui.application import open_window
+from audiobook_gui.studio.preview import Speaker
+from tests.gui.using import User
+
+
+@pytest.fixture
+def launch(qapp, qtbot, monkeypatch):
+    """Opens the application. Only the sound card and the desktop's notices are stood in for."""
+    users, switch_interval, play = [], sys.getswitchinterval(), Speaker.play
+
+    def play_and_note(speaker, samples):
+        play(speaker, samples)
+        users[-1].sounds.append(samples)
+
+    def launch():
+        users.append(User(open_window(qapp), qtbot))
+        users[-1].wait_until(lambda: users[-1].window.link.forecast)
+        return users[-1]
+
+    monkeypatch.setattr(Speaker, "backends", lambda speaker: [Backend.NULL])
+    monkeypatch.setattr(Speaker, "play", play_and_note)
+    monkeypatch.setattr(desktop, "notify", lambda _, *words: users[-1].notices.append(words))
+    yield launch
+    for user in users:
+        user.window.close()
+        user.window.deleteLater()
+    sys.setswitchinterval(switch_interval)
+
+
+@pytest.fixture
+def user(launch):
+    return launch()
+
+
+@pytest.fixture
+def write_book(tmp_path):
+    def write(name="Tide", *chapters):
+        chapters = chapters or ("The boats came home.",)
+        body = "".join(f"## Chapter {n}\n\n{text}\n\n" for n, text in enumerate(chapters, 1))
+        path = tmp_path / "books" / f"{name}.md"
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(f"# {name}\n\n{body}", "utf-8")
+        return path
+
+    return write

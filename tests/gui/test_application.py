@@ -1,0 +1,71 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QWidget
+
+from audiobook.jobs.queue import Queue
+from audiobook.kokoro.speech import SAMPLE_RATE
+from audiobook.kokoro.voices import list_voices
+from audiobook_gui import wording
+from audiobook_gui.studio import preview
+
+WITHOUT_QT = "import sys; sys.modules['PySide6'] = None; from audiobook.cli import main; main()"
+HEAVY = "import sys, audiobook_gui.application; print({'numpy', 'lxml', 'av'} & set(sys.modules))"
+
+
+def test_without_the_extra_the_command_says_how_to_install_it():
+    done = subprocess.run([sys.executable, "-c", WITHOUT_QT, "gui"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert 'pip install ".[gui]"' in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no SIGTERM")
+def test_the_command_opens_with_its_books_and_ends_cleanly(write_book, qtbot):
+    command = [sys.executable, "-m", "audiobook", "gui", write_book()]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process, Queue() as queue:
+        try:
+            qtbot.waitUntil(lambda: any(job.summary for job in queue.jobs()), timeout=400_000)
+        finally:
+            process.terminate()
+        assert "Traceback" not in process.stderr.read()
+    assert process.returncode == 0
+
+
+def test_the_window_imports_nothing_heavy():
+    assert subprocess.check_output([sys.executable, "-c", HEAVY], text=True).strip() == "set()"
+
+
+def test_every_control_has_a_name_and_is_reached_by_keyboard(user, write_book):
+    user.drop(write_book())
+    user.wait_until_read(1)
+    user.open_book(0)
+    for place in ("voices", "settings"):
+        user.window.go_to(place)
+    controls = [
+        widget
+        for widget in user.window.findChildren(QWidget)
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus and widget.window() is user.window
+    ]
+    buttons = [each for each in controls if isinstance(each, QAbstractButton)]
+    assert len(buttons) > 20
+    for control in set(controls) - set(buttons):
+        assert control.accessibleName() or control.parent().accessibleName(), control
+    for button in buttons:
+        assert button.accessibleName() or button.text() or button.isHidden(), button
+
+
+def test_the_windows_own_constants_match_the_cores():
+    assert preview.SAMPLE_RATE == SAMPLE_RATE
+    assert {voice.language for voice in list_voices()} == set(wording.LANGUAGES)
+
+
+@given(st.floats(0, 1e7))
+def test_a_duration_reads_back_to_within_half_a_minute(seconds):
+    words = wording.duration(seconds).replace(",", "").split()
+    units = {"s": 1, "min": 60, "h": 3600}
+    told = sum(int(n) * units[unit] for n, unit in zip(words[::2], words[1::2], strict=True))
+    assert abs(told - seconds) <= (1 if seconds < 59 else 30)

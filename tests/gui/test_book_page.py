@@ -1,0 +1,165 @@
+import numpy as np
+import psutil
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+from PySide6.QtWidgets import QFileDialog
+
+from audiobook.conversion.lexicons import corrections_path
+from audiobook_gui.book.names import CORRECTION
+from audiobook_gui.book.pieces import carried_over
+from audiobook_gui.book.reader import Reader
+from audiobook_gui.queue.actions import Action
+from audiobook_gui.studio.facts import Piece
+from tests import listening
+from tests.epub.making import prose, write_epub
+
+
+def settings_of(user):
+    return user.jobs[0].settings
+
+
+def test_chapters_are_read_unticked_and_added_to(user, tmp_path):
+    pages = [
+        '<section epub:type="copyright-page"><h1>Rights</h1><p>All rights reserved.</p></section>',
+        *(f"<h1>Chapter {number}</h1><p>Day {number}.</p>{prose(400)}" for number in (1, 2, 3)),
+    ]
+    contents = [(name, f"{n}.xhtml") for n, name in enumerate(["Rights", "I", "II", "III"], 1)]
+    user.drop(write_epub(tmp_path / "tide.epub", pages, contents))
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    chapters = page.chapters
+    user.press("Down")
+    user.wait_until(lambda: "Day 2." in chapters.reader.toPlainText())
+    user.press("Space")
+    user.wait_until(lambda: settings_of(user).chapters == (1, 3))
+    assert page.header.facts.text().startswith("2 chapters")
+
+    page.tabs.setCurrentIndex(1)
+    assert page.skipped.table.index(0, 0).data().startswith("Copyright")
+    user.wait_until(lambda: "All rights reserved." in page.skipped.reader.toPlainText())
+    user.click_on_cell(page.skipped.view, 0)
+    user.wait_until(lambda: settings_of(user).include == (1,))
+    unticked = [
+        p.title for p in page.outline.chapters if p.number not in settings_of(user).chapters
+    ]
+    assert len(unticked) == 1 and "II" in unticked[0] and "III" not in unticked[0]
+
+    page.tabs.setCurrentIndex(0)
+    user.click(chapters.all_button)
+    user.wait_until(lambda: settings_of(user).chapters == ())
+    user.click(chapters.all_button)
+    assert not chapters.table.ticked and not page.start_button.isEnabled()
+    user.press("Escape")
+    assert user.window.books.isVisible()
+
+
+def test_edits_and_a_corrected_name_reach_the_audiobook(user, write_book, tmp_path, monkeypatch):
+    user.drop(book := write_book("Tide", "Zorblat came home."))
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    for field, text in ((page.header.title, "<i>Ebb</i>"), (page.header.author, "The project")):
+        field.setFocus()
+        user.press("Ctrl+A")
+        user.type(text)
+
+    (picture := tmp_path / "cover.png").write_text("no picture")
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(picture), ""))
+    user.click(page.header.cover)
+    user.wait_until(lambda: "cannot be the cover" in user.window.notices.problem.message.text())
+    assert settings_of(user).cover is None
+    Image.new("RGB", (60, 90), "red").save(picture)
+    user.click(page.header.cover)
+    user.wait_until(lambda: settings_of(user).cover == picture)
+
+    names = page.names
+    page.tabs.setCurrentIndex(2)
+    user.wait_until(lambda: names.table.records)
+    assert [name.word for name in names.table.records] == ["Zorblat"]
+    user.click_on_cell(names.view, 0)
+    user.wait_until(lambda: user.sounds)
+    user.click_on_cell(names.view, 0, CORRECTION)
+    user.type("/not ipa!?7/")
+    user.press("Return")
+    user.wait_until(lambda: "IPA" in user.window.notices.problem.message.text())
+    user.click_on_cell(names.view, 0, CORRECTION)
+    user.type("the very old harbour master")
+    user.press("Return")
+    user.wait_until(lambda: user.sounds[1:])
+    guess, correction = (np.frombuffer(sound, np.int16) for sound in user.sounds)
+    assert np.abs(guess).max() > 1000 and len(correction) > len(guess) + listening.RATE // 4
+    lexicon = corrections_path(book, settings_of(user))
+    assert "Zorblat = the very old harbour master" in lexicon.read_text("utf-8")
+
+    user.click(page.start_button)
+    user.wait_until(lambda: user.notices)
+    facts = listening.probe(user.jobs[0].outputs[0])
+    tags = facts["format"]["tags"]
+    assert (tags["title"], tags["artist"]) == ("<i>Ebb</i>", "The project")
+    assert "video" in {stream["codec_type"] for stream in facts["streams"]}
+
+    # Taking the correction back shortens the finished audiobook.
+    longer = user.jobs[0].audio_seconds
+    user.open_book(0)
+    assert not page.output.isEnabled()
+    user.click(page.banner.button)
+    user.wait_for("paused")
+    page.tabs.setCurrentIndex(2)
+    user.wait_until(lambda: names.table.corrections and names.table.records[0].count)
+    user.click_on_cell(names.view, 0, CORRECTION)
+    user.press("Ctrl+A, Del, Return")
+    user.click(page.start_button)
+    user.wait_until(lambda: user.notices[1:])
+    assert user.jobs[0].audio_seconds < longer - 0.25
+
+
+def test_a_failed_book_is_mended_on_its_page(user, write_book):
+    book = write_book()
+    book.with_suffix(".m4b").write_text("someone's recording")
+    user.drop(book)
+    user.wait_for("failed")
+    assert "already exists" in user.captions[0].state and "--" not in user.captions[0].state
+    user.click_on_job(0, Action.EDIT)
+    page = user.window.book
+    user.wait_until(page.isVisible)
+    page.tabs.setCurrentIndex(4)
+    user.pick(page.output.controls["format"], "Opus")
+    user.wait_until(lambda: settings_of(user).format == "opus")
+    assert page.start_button.text() == "Retry"
+
+
+def test_the_page_outlives_its_background_process(user, write_book):
+    user.drop(write_book())
+    user.wait_until_read(1)
+    user.open_book(0)
+    for child in psutil.Process().children():
+        if child.status() != psutil.STATUS_ZOMBIE and "studio" in child.cmdline()[-1]:
+            child.kill()
+            user.wait_until(lambda child=child: not child.is_running())
+    user.press("Escape")
+    page = user.open_book(0)
+    user.wait_until(lambda: "The boats came home." in page.chapters.reader.toPlainText())
+
+
+def test_a_long_text_comes_whole_as_it_is_scrolled(qtbot):
+    text = "\n\n".join(["<b>A line</b>\nof verse.", "endless " * 2000, *["Short."] * 2000])
+    qtbot.addWidget(reader := Reader())
+    reader.show()
+    reader.display(text)
+    shown = ""
+    assert len(reader.toPlainText()) < len(text) / 2
+    while shown != (shown := reader.toPlainText()):
+        qtbot.wait(20)
+        reader.verticalScrollBar().setValue(reader.verticalScrollBar().maximum())
+    assert shown.split() == text.split()
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1))
+def test_ticks_stay_with_their_chapters_when_others_come_between(chapters):
+    """Each chapter is (ticked, new)."""
+    after = [Piece(number, f"Title {number}", 1) for number in range(1, len(chapters) + 1)]
+    old = [(p.title, ticked) for p, (ticked, new) in zip(after, chapters, strict=True) if not new]
+    before = [Piece(number, title, 1) for number, (title, _) in enumerate(old, 1)]
+    numbers = [number for number, (_, ticked) in enumerate(old, 1) if ticked]
+    expected = tuple(number for number, facts in enumerate(chapters, 1) if any(facts))
+    assert carried_over(numbers, before, after) == expected
