@@ -39,7 +39,7 @@ def test_the_window_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", HEAVY], text=True).strip() == "set()"
 
 
-def test_every_control_has_a_name_and_is_reached_by_keyboard(user, write_book):
+def test_every_control_that_takes_focus_has_a_name(user, write_book):
     user.drop(write_book())
     user.wait_until_read(1)
     user.open_book(0)

@@ -35,7 +35,7 @@ def test_chapters_are_read_unticked_and_added_to(user, tmp_path):
     user.wait_until(lambda: settings_of(user).chapters == (1, 3))
     assert page.header.facts.text().startswith("2 chapters")
 
-    page.tabs.setCurrentIndex(1)
+    user.press("Ctrl+Tab")
     assert page.skipped.table.index(0, 0).data().startswith("Copyright")
     user.wait_until(lambda: "All rights reserved." in page.skipped.reader.toPlainText())
     user.click_on_cell(page.skipped.view, 0)
@@ -111,6 +111,18 @@ def test_edits_and_a_corrected_name_reach_the_audiobook(user, write_book, tmp_pa
     user.click(page.start_button)
     user.wait_until(lambda: user.notices[1:])
     assert user.jobs[0].audio_seconds < longer - 0.25
+
+
+def test_closing_keeps_a_correction_that_is_still_being_typed(user, write_book):
+    user.drop(book := write_book())
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    page.tabs.setCurrentIndex(2)
+    page.names.search.setText("boats")
+    user.click_on_cell(page.names.view, 0, CORRECTION)
+    user.type("ships")
+    user.window.close()
+    assert "boats = ships" in corrections_path(book, settings_of(user)).read_text("utf-8")
 
 
 def test_a_failed_book_is_mended_on_its_page(user, write_book):

@@ -115,6 +115,15 @@ def test_a_folder_gives_its_books_and_an_empty_one_says_so(user, write_book, tmp
     assert "no books in" in user.window.notices.problem.message.text()
 
 
+def test_the_sample_is_added_and_a_drop_adds_more(user, write_book, monkeypatch, tmp_path):
+    monkeypatch.setattr("platformdirs.user_music_path", lambda: tmp_path)
+    user.click(user.window.books.sample_button)
+    user.wait_until(lambda: user.jobs)
+    assert user.jobs[0].book.is_file() and user.jobs[0].settings.output == tmp_path / "Audiobooks"
+    user.drop(write_book())
+    user.wait_until(lambda: [job.book.stem for job in user.jobs] == ["sample", "Tide"])
+
+
 def test_a_link_is_not_taken_for_a_book(user):
     data = QMimeData()
     data.setUrls([QUrl("about:blank")])

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QPushButton, QWidge
 
 from audiobook.settings import Settings
 from audiobook_gui.look.covers import paint_cover
-from audiobook_gui.look.theme import font
+from audiobook_gui.look.theme import colour, font
 from audiobook_gui.look.widgets import STRETCH, column, label, lay_out, row
 
 COVER_HEIGHT = 102
+_INDENT = 7  # of the text in an inline field
 _PICTURES = "Pictures (*.jpg *.jpeg *.png *.webp *.svg);;All files (*)"
 
 
@@ -35,6 +36,24 @@ class _Cover(QPushButton):
             paint_cover(painter, self.rect().adjusted(3, 3, -3, -3), self.image, self.title)
 
 
+class _InlineField(QLineEdit):
+    """At rest, a text that is too long ends in an ellipsis rather than in half a letter."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.hasFocus() or (self.underMouse() and self.isEnabled()) or not self.text():
+            super().paintEvent(event)
+            return
+        place = self.rect().adjusted(_INDENT, 0, -_INDENT, 0)
+        text = self.fontMetrics().elidedText(
+            self.text(), Qt.TextElideMode.ElideRight, place.width()
+        )
+        with QPainter(self) as painter:
+            painter.setPen(colour("text"))
+            painter.drawText(
+                place, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text
+            )
+
+
 class BookHeader(QWidget):
     edited = Signal(object)  # the new values, by field of `Settings`
 
@@ -47,7 +66,7 @@ class BookHeader(QWidget):
         self.title = self._field("title", font(1.6, QFont.Weight.DemiBold))
         self.author = self._field("author", font(1.05))
         self.facts = label(tone="muted")
-        self.facts.setIndent(7)
+        self.facts.setIndent(_INDENT)
         words = column(STRETCH, self.title, self.author, 2, self.facts, STRETCH, spacing=0)
         lay_out(self, row(self.cover, words, spacing=10))
 
@@ -77,7 +96,7 @@ class BookHeader(QWidget):
                 {name: None if text.strip() in ("", self._own[name]) else text.strip()}
             )
 
-        field = QLineEdit()
+        field = _InlineField()
         field.setProperty("kind", "inline")
         field.setAccessibleName(name.title())
         field.setToolTip(f"Change the {name}")

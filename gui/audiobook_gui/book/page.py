@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from audiobook.jobs.job import Job, Status
@@ -79,6 +79,8 @@ class BookPage(QWidget):
         self.skipped.table.toggled.connect(lambda on: self.edit({"include": tuple(sorted(on))}))
         link.changed.connect(self._follow)
         widgets.shortcut(self, "Escape", self.left.emit)
+        widgets.shortcut(self, QKeySequence.StandardKey.NextChild, partial(self._turn_tab, 1))
+        widgets.shortcut(self, QKeySequence.StandardKey.PreviousChild, partial(self._turn_tab, -1))
 
     def open(self, job: Job, cover: QImage) -> None:
         self._visit += 1
@@ -235,6 +237,9 @@ class BookPage(QWidget):
         self.skipped.note.setText(
             "These are not read. Tick one to put it back." if skipped else "Nothing was left out."
         )
+
+    def _turn_tab(self, step: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
 
     def _start(self) -> None:
         assert self.job

@@ -5,7 +5,15 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QSlider, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QFormLayout,
+    QLayout,
+    QSlider,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from audiobook.settings import Settings
 from audiobook_gui.look.widgets import label
@@ -19,9 +27,10 @@ class Choice(QComboBox):
     picked = Signal(object)
 
     def __init__(self, name: str, options: Mapping[Any, str]) -> None:
-        super().__init__(maxVisibleItems=14, minimumContentsLength=10)
+        super().__init__(maxVisibleItems=10, minimumContentsLength=10)
         self.setSizeAdjustPolicy(self.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setItemDelegate(QStyledItemDelegate(self))  # which obeys the style sheet
         self.setAccessibleName(name)
         self.offer(options)
         self.activated.connect(lambda: self.picked.emit(self.value))

@@ -124,8 +124,9 @@ class VoiceForm(Form):
         """The voices of the language in view come first."""
         voices = sorted(self._voices.values(), key=lambda v: v.language != self.language.value)
         named = {v.name: f"{v.title} ({LANGUAGES[v.language]})" for v in voices}
-        self.partner.offer({None: "No other voice"} | named)
-        self.partner.display(partner)
+        others = {name: title for name, title in named.items() if name != self.table.chosen}
+        self.partner.offer({None: "No other voice"} | others)
+        self.partner.display(partner if partner in others else None)
         if isinstance(dialogue := self.controls.get("dialogue_voice"), Choice):
             dialogue.offer({None: "The same voice"} | named)
             dialogue.display(self.settings.dialogue_voice)

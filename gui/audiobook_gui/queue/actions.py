@@ -17,7 +17,7 @@ class Action(Enum):
     DOWN = "Move down", "Alt+Down"
     FIRST = "Move to the top", "Alt+Home"
     CANCEL = "Cancel", "Ctrl+.", UNFINISHED
-    REMOVE = "Remove from the list", "Del"
+    REMOVE = "Remove", "Del"
     MORE = "More", "", tuple(Status), "more"
 
     def __init__(

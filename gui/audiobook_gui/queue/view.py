@@ -98,6 +98,7 @@ class JobList(QListView):
         drag.setMimeData(data)
         place = self.visualRect(self.currentIndex())
         drag.setPixmap(self.viewport().grab(place.adjusted(0, 0, -place.width() // 2, -GAP)))
+        drag.setHotSpot(QPoint(place.height(), place.height()) / 2)
         drag.exec(Qt.DropAction.MoveAction)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
