@@ -31,6 +31,7 @@ def open_window(application: QApplication) -> Window:
     apply_theme(memory.appearance)
     window = Window(memory)
     window.show()
+    gc.freeze()  # a full collection would walk all of Qt's wrappers, and be felt
     return window
 
 
@@ -41,5 +42,4 @@ def run(books: Sequence[Path]) -> int:
         window.add(books)
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: QTimer.singleShot(0, window.close))
-    gc.freeze()  # a full collection would walk all of Qt's wrappers, and be felt
     return application.exec()

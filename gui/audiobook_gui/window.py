@@ -40,10 +40,11 @@ from audiobook_gui.studio.preview import Preview
 from audiobook_gui.wording import APPLICATION, count
 
 _PLACES = ("books", "voices", "devices", "settings")  # each names its page and its icon
+_IDLE_MILLISECONDS = 500
 
 
 class Window(QMainWindow):
-    """A page other than the first is made when it is first shown, so that the window opens soon."""
+    """Only the first page is made at the start, so that the window opens soon."""
 
     def __init__(self, memory: Memory) -> None:
         super().__init__()
@@ -102,12 +103,9 @@ class Window(QMainWindow):
             page.setFocus()
 
     def open_book(self, job: Job) -> None:
-        def show() -> None:
-            self._show(self.book)
-            self.book.chapters.view.setFocus()
-
         self.book.open(job, self.books.model.cover_of(job))
-        QTimer.singleShot(0, self, show)  # making the page and styling it are each a long frame
+        self._show(self.book)
+        self.book.chapters.view.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         # Always as a copy: after a move, a file manager would delete the books.
@@ -157,6 +155,7 @@ class Window(QMainWindow):
         QApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
         self.books.edit_asked.connect(self.open_book)
         self.link.heard.connect(partial(self.notices.hear_queue, self.link))
+        self.link.changed.connect(self._prepare_book_page)
         self.link.finished.connect(self._announce)
         self.studio.heard.connect(self.notices.hear)
         self.studio.idle.connect(self.notices.activity.hide)
@@ -168,6 +167,12 @@ class Window(QMainWindow):
         }
         for sequence, action in keys.items():
             widgets.shortcut(self, sequence, action)
+
+    def _prepare_book_page(self) -> None:
+        """Ahead of the first Edit, since making it and first drawing it are each a long frame."""
+        if self.link.jobs:
+            self.link.changed.disconnect(self._prepare_book_page)
+            QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: self.pages.addWidget(self.book))
 
     def _follow_system(self) -> None:
         apply_theme(self._memory.appearance)

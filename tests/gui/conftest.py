@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 
@@ -35,6 +36,7 @@ def launch(qapp, qtbot, monkeypatch):
         user.window.close()
         user.window.deleteLater()
     sys.setswitchinterval(switch_interval)
+    gc.unfreeze()
 
 
 @pytest.fixture
