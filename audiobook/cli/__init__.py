@@ -10,6 +10,7 @@ from audiobook.cli import (
     cache,
     convert,
     devices,
+    download,
     fix,
     gui,
     inspect,
@@ -35,6 +36,7 @@ app.command()(gui.gui)
 app.command()(inspect.inspect)
 app.command()(say.say)
 app.command()(voices.voices)
+app.command()(download.download)
 app.command()(words.words)
 app.command()(fix.fix)
 app.add_typer(queue.app, name="queue")
