@@ -129,7 +129,7 @@ class Trials:
                 batch = [self._utterances[choice] for choice in choices]
                 clips, _ = _timed(station, batch, rounds=1)  # this one compiles
                 for choice, clip in zip(choices, clips, strict=True):
-                    if difference := difference_from(references[choice], clip):
+                    if difference := difference_from(references[choice], clip, form.half):
                         raise WorkerError(difference)
                 return _timed(station, batch, rounds)[1]
 
