@@ -130,6 +130,9 @@ def voice_digest(voice: Voice) -> str:
 
 
 def _chapter_time(fields: dict[str, Any]) -> ChapterTime:
-    chunks = tuple(ChunkTime(*place, Delivery(*how)) for *place, how in fields.pop("chunks"))
+    chunks = tuple(
+        ChunkTime(signature, start, end, Delivery(*how))
+        for signature, start, end, how in fields.pop("chunks")
+    )
     sentences = tuple(TextTime(*sentence) for sentence in fields.pop("sentences"))
     return ChapterTime(**fields, chunks=chunks, sentences=sentences)
