@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,6 +64,22 @@ def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
     scratch = path.with_name(scratch_name or f".{uuid.uuid4().hex}.partial")
     try:
         yield scratch
-        scratch.replace(path)
+        move_over(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while the target is open: briefly for a reader, for long for a player."""
+    for pause_seconds in (0.05, 0.2, 1.0, None):
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) is None:
+                raise
+            if pause_seconds is None:
+                raise OutputError(
+                    f"{target} is in use. Close the program that has it open, and try again."
+                ) from error
+            time.sleep(pause_seconds)

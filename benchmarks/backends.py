@@ -11,6 +11,7 @@ import argparse
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import replace
@@ -89,6 +90,7 @@ def main() -> None:
         for name, setups in contenders(options.only).items():
             try:
                 speeds[name], clips = time_pool(setups, work)
+                print(f"Timed {name}.", file=sys.stderr)
             except DeviceError as error:
                 print(error)
         baseline = np.nan

@@ -19,7 +19,7 @@ from audiobook.conversion.naming import Names, is_folder
 from audiobook.conversion.recipe import Recipe
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, WaitingForOutput
-from audiobook.paths import writing_in
+from audiobook.paths import move_over, writing_in
 from audiobook.settings import Settings
 
 _ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
@@ -127,9 +127,9 @@ class Destination:
             path.unlink(missing_ok=True)
         for path, draft in drafts.items():
             path.parent.mkdir(exist_ok=True)
-            draft.replace(path)
+            move_over(draft, path)
         with writing_in(self.manifest_path.parent):
-            self._pending_path.replace(self.manifest_path)
+            move_over(self._pending_path, self.manifest_path)
 
     def _is_replaceable(self, path: Path) -> bool:
         """Whether it is an unchanged file of ours, from a conversion that this one may replace."""

@@ -13,12 +13,12 @@ from audiobook.jobs.events import JobEnded
 from audiobook.jobs.process import Task
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
+from audiobook.processes import pipes_to_parent
 
 
 def main() -> None:
     task, stop, sending = Task(sys.argv[1]), threading.Event(), threading.Lock()
-    pipe = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a library's print must not tear a message
+    orders, pipe = pipes_to_parent()
 
     def send(message: object) -> None:
         if isinstance(message, JobEnded):  # a Result would have the parent import the whole core
@@ -27,12 +27,8 @@ def main() -> None:
             pickle.dump(message, pipe)
             pipe.flush()
 
-    # On Windows, loading a library blocks while another thread reads the standard input.
-    orders = os.dup(0)
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-
     def await_the_order() -> None:
-        os.read(orders, 1)
+        os.read(orders.fileno(), 1)  # unbuffered, so that it holds no lock at exit
         stop.set()
 
     threading.Thread(target=await_the_order, daemon=True).start()

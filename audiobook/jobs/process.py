@@ -1,16 +1,14 @@
 """Checks or runs the queue in a child process, so that a window's own never waits on either."""
 
 import contextlib
-import os
 import pickle
-import subprocess
 import threading
 from enum import StrEnum
 
 from audiobook.errors import AudiobookError
 from audiobook.events import Event, Listener, ignore
 from audiobook.jobs.events import ProcessEnded
-from audiobook.processes import module_command
+from audiobook.processes import start_piped
 
 
 class Task(StrEnum):
@@ -27,13 +25,7 @@ class QueueProcess:
 
     def __init__(self, task: Task, listener: Listener = ignore) -> None:
         self._listener = listener
-        self._process = subprocess.Popen(
-            module_command("audiobook.jobs", task),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            process_group=0 if os.name == "posix" else None,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        self._process = start_piped("audiobook.jobs", task)
         self._reader = threading.Thread(target=self._relay, name="queue events", daemon=True)
         self._reader.start()
 

@@ -67,8 +67,10 @@ def _download(name: str, listener: Listener) -> Path:
             )
         )
     except (OSError, httpx2.HTTPError) as error:
+        # The hub's own wrapper blames the connection for everything.
+        reason = str(error.__cause__ or error).strip().partition("\n")[0]
         raise DownloadError(
             f"Could not download {name} from {REPOSITORY} on Hugging Face "
-            f"({str(error).strip().splitlines()[0]}). Check the network and the free space in "
+            f"({reason}). Check the network and the free space in "
             f"{models_folder()}, then run the command again."
         ) from error

@@ -21,9 +21,6 @@ from audiobook.processes import module_command
 from audiobook.settings import Device as Backend
 from audiobook.synthesis.devices import Processor
 
-# Every build reports its use to Microsoft, unless it finds this when it loads.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
 PRIVATE_BACKENDS = (Backend.CUDA, Backend.ROCM)
 _ROCM_VERSION_FILE = Path("/opt/rocm/.info/version")
 _PIP_OPTIONS = (

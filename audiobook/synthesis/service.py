@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 
 from audiobook.errors import AudiobookError
 from audiobook.events import Listener
+from audiobook.processes import pipes_to_parent
 from audiobook.settings import Device as Backend
 from audiobook.synthesis.devices import Processor, Setup
 from audiobook.synthesis.runtimes import use_runtime
@@ -49,8 +49,7 @@ class Service:
 
 def serve(make_service: Callable[[Listener], object] = Service) -> NoReturn:
     """Answer requests on standard input until it closes, as it does when the parent dies."""
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # drivers print
+    requests, replies = pipes_to_parent()
     sending = threading.Lock()
 
     def send(message: object) -> None:
@@ -72,7 +71,7 @@ def serve(make_service: Callable[[Listener], object] = Service) -> NoReturn:
     threads = ThreadPoolExecutor()
     try:
         while True:
-            threads.submit(answer, *pickle.load(sys.stdin.buffer))
+            threads.submit(answer, *pickle.load(requests))
     finally:
         os._exit(0)  # at once, whatever the threads are computing
 

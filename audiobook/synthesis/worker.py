@@ -2,9 +2,7 @@
 
 import contextlib
 import itertools
-import os
 import pickle
-import subprocess
 import tempfile
 import threading
 from collections.abc import Mapping
@@ -12,7 +10,7 @@ from concurrent.futures import Future, wait
 from typing import Any, Self
 
 from audiobook.events import Event, Listener
-from audiobook.processes import module_command
+from audiobook.processes import start_piped
 from audiobook.synthesis.devices import CompilingKernels
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
@@ -52,15 +50,8 @@ class Worker:
         self._compiling = False
         self._messages_received = 0
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed when the process ends
-        self._process = subprocess.Popen(
-            module_command(module),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=self._log,
-            env={**os.environ, **_ENVIRONMENT, **environment},
-            # Out of the terminal's reach: Ctrl-C is for the parent, whose end closes our input.
-            process_group=0 if os.name == "posix" else None,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        self._process = start_piped(
+            module, environment={**_ENVIRONMENT, **environment}, log=self._log
         )
         threading.Thread(target=self._read, name="worker replies", daemon=True).start()
 
