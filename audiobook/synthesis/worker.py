@@ -18,9 +18,11 @@ _ENVIRONMENT = {
     # Whole utterances side by side beat threads inside one product.
     "OPENBLAS_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
-    # Have glibc reuse large arrays rather than map and zero fresh pages for each layer.
-    "MALLOC_MMAP_THRESHOLD_": str(64 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
+    # Have glibc reuse large arrays rather than map and zero fresh pages for each layer, and in one
+    # heap: each thread's own would keep its share of them.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(128 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
 }
 
 
