@@ -2,7 +2,7 @@
 
     python benchmarks/every_path.py BOOK
 
-The clip store is filled beforehand with hums a tenth as long as speech, so that a large book takes
+The clip store is filled beforehand with hums much shorter than speech, so that a large book takes
 minutes. `say` and `fix` use the real model.
 """
 
