@@ -172,15 +172,18 @@ class Window(QMainWindow):
         """Ahead of the first Edit, since making it and first drawing it are each a long frame."""
         if self.link.jobs:
             self.link.changed.disconnect(self._prepare_book_page)
-            QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: self.pages.addWidget(self.book))
+            QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: self._adopt(self.book))
 
     def _follow_system(self) -> None:
         apply_theme(self._memory.appearance)
 
+    def _adopt(self, page: QWidget) -> None:
+        if self.pages.indexOf(page) < 0:  # adding it again would take it off the screen
+            self.pages.addWidget(page)
+
     def _show(self, page: QWidget) -> None:
         self.preview.stop()
-        if self.pages.indexOf(page) < 0:
-            self.pages.addWidget(page)
+        self._adopt(page)
         self.pages.setCurrentWidget(page)
         self.studio.keep_warm(isinstance(page, BookPage | VoicesPage))
 

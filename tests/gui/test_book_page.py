@@ -113,6 +113,14 @@ def test_edits_and_a_corrected_name_reach_the_audiobook(user, write_book, tmp_pa
     assert user.jobs[0].audio_seconds < longer - 0.25
 
 
+def test_a_page_opened_at_once_stays_open(user, write_book, qtbot):
+    user.drop(write_book())
+    user.wait_until(lambda: user.jobs)
+    user.window.open_book(user.jobs[0])
+    qtbot.wait(1500)  # past the moment at which the page would have been prepared
+    assert user.window.book.isVisible()
+
+
 def test_closing_keeps_a_correction_that_is_still_being_typed(user, write_book):
     user.drop(book := write_book())
     user.wait_until_read(1)
