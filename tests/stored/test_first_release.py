@@ -1,0 +1,88 @@
+"""What the first release stored must open whole. The files in v1/ are its own: never edit them."""
+
+import json
+import os
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from audiobook.conversion.correction import find_audiobook, moment_at
+from audiobook.conversion.destination import Destination
+from audiobook.conversion.lexicons import corrections_path
+from audiobook.conversion.preferences import Preferences, load_preferences
+from audiobook.convert import convert
+from audiobook.jobs.library import Library
+from audiobook.jobs.queue import Queue
+from audiobook.settings import Pauses, Settings
+from tests.jobs.running import run, statuses
+from tests.tones import ToneSynthesizer
+
+V1 = Path(__file__).with_name("v1")
+USUAL = Settings(
+    usual_voice="narrator",
+    speed=1.5,
+    pauses=Pauses(chapter=3),
+    notes="inline",
+    format="opus",
+    bitrate=24,
+    device="cpu",
+)
+
+
+def moved_to(folder, name):
+    """The text of a stored file, whose paths all begin with /books."""
+    text = (V1 / name).read_text("utf-8").replace('"/books', json.dumps(str(folder))[:-1])
+    return text.replace(b"/books".hex().upper(), os.fsencode(folder).hex())
+
+
+@pytest.fixture
+def queue(home, tmp_path):
+    """A watched book that is done, and the same book paused with other options."""
+    shutil.copytree(V1 / "home", home, dirs_exist_ok=True)
+    shutil.copytree(V1 / "books", tmp_path, dirs_exist_ok=True)
+    with closing(sqlite3.connect(home / "queue.sqlite")) as connection:
+        connection.executescript(moved_to(tmp_path, "queue.sql"))
+    with Queue() as queue:
+        yield queue
+
+
+def test_the_settings_file(queue):
+    assert load_preferences() == Preferences(USUAL, 2 * 10**9)
+
+
+def test_a_paused_job_is_finished_from_its_lexicon_and_its_clip(queue, tmp_path):
+    assert statuses(queue) == ["done", "paused"]
+    queue.resume(2)
+    run(queue, tones=(tones := ToneSynthesizer()))
+    assert queue.job(2).outputs == (tmp_path / "out/tide.opus", tmp_path / "out/tide.srt")
+    assert not tones.keys
+
+
+def test_a_finished_audiobook_is_known_and_needs_no_synthesis(queue, home, tmp_path):
+    job, tones = queue.job(1), ToneSynthesizer()
+    (audiobook,) = job.outputs
+    audiobook.parent.mkdir(parents=True)
+    shutil.copy(V1 / audiobook.name, audiobook)
+    shutil.rmtree(home / "clips")
+    manifest = Destination(job.book, job.settings).manifest_path
+    manifest.parent.mkdir()
+    manifest.write_text(moved_to(tmp_path, "manifest.jsonl"), "ascii")
+
+    assert moment_at(find_audiobook(job.book), 0.2).sentence == "Zorblax rows."
+    assert convert(job.book, job.settings, synthesizer=tones).up_to_date
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
+def test_a_watched_book_is_not_taken_again(queue, tmp_path):
+    assert Library(queue, tmp_path / "library", USUAL).take(queue.job(1).book, "copied") is None
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
+def test_the_files_that_are_named_after_a_path(queue):
+    settings = Settings(output=Path("/books/tide.m4b"))
+    manifest = Destination(queue.job(1).book, settings).manifest_path
+    assert manifest.name == "f7cbab1f53de5a7bad7efa511a91d502.jsonl"
+    assert corrections_path(Path("/books/inbox/tide.md"), settings).name == "tide 7c8a041b6c12.txt"

@@ -1,0 +1,16 @@
+PRAGMA user_version = 1;
+BEGIN TRANSACTION;
+CREATE TABLE covers (job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, jpeg BLOB);
+INSERT INTO "covers" VALUES(1,NULL);
+CREATE TABLE jobs (id INTEGER PRIMARY KEY AUTOINCREMENT, position INTEGER, record TEXT);
+INSERT INTO "jobs" VALUES(1,1,'{"id": 1, "book": "/books/inbox/tide.md", "settings": {"version": 1, "output": "/books/library/The Kokoro Audiobook Project/Tide/Tide.opus", "voice": null, "usual_voice": "narrator", "dialogue_voice": null, "speed": 1.5, "pauses": {"clause": 0.15, "sentence": 0.35, "paragraph": 0.7, "heading": 1.15, "scene": 1.8, "chapter": 3.0}, "language": null, "lexicon": null, "chapters": [], "notes": "inline", "include": [], "sample": false, "format": "opus", "bitrate": 24, "one_file": false, "title": null, "author": null, "cover": null, "subtitles": null, "read_along": false, "device": "cpu", "overwrite": false}, "added_at": 1798900707.7676687, "stamp": "80:1798900706265725272", "library": "/books/library", "status": "done", "runner": null, "runners_lost": 0, "replace_own": true, "summary": {"title": "Tide", "authors": ["The Kokoro Audiobook Project"], "word_count": 2, "audio_seconds": 0.6190476190476191, "skipped_words": {"hidden text": 9}, "output": "/books/library/The Kokoro Audiobook Project/Tide/Tide.opus", "output_bytes": 5001857, "clip_bytes": 15476, "stamp": "80:1798900706265725272", "made_at": 1798900708.1877246}, "progress": 1.0, "chapter_title": null, "speed": null, "seconds_left": null, "work_seconds": 7.0, "edited": false, "outputs": ["/books/library/The Kokoro Audiobook Project/Tide/Tide.opus"], "audio_seconds": 2.98, "error": null, "ended_at": 1798900715.186355}');
+INSERT INTO "jobs" VALUES(2,2,'{"id": 2, "book": "/books/inbox/tide.md", "settings": {"version": 1, "output": "/books/out", "voice": null, "usual_voice": "narrator", "dialogue_voice": null, "speed": 1.5, "pauses": {"clause": 0.15, "sentence": 0.35, "paragraph": 0.7, "heading": 1.15, "scene": 1.8, "chapter": 3.0}, "language": null, "lexicon": null, "chapters": [1], "notes": "inline", "include": [], "sample": false, "format": "opus", "bitrate": 24, "one_file": false, "title": null, "author": null, "cover": null, "subtitles": "srt", "read_along": false, "device": "cpu", "overwrite": false}, "added_at": 1798900715.1952403, "stamp": "80:1798900706265725272", "library": null, "status": "paused", "runner": null, "runners_lost": 0, "replace_own": false, "summary": null, "progress": 0.0, "chapter_title": null, "speed": null, "seconds_left": null, "work_seconds": 0.0, "edited": false, "outputs": [], "audio_seconds": null, "error": null, "ended_at": null}');
+CREATE TABLE shelved (
+        library BLOB, sha256 TEXT, job INTEGER, book BLOB, stamp TEXT, name TEXT, folder BLOB,
+        PRIMARY KEY (library, sha256)
+    );
+INSERT INTO "shelved" VALUES(X'2F626F6F6B732F6C696272617279','524cb9fb9b45bba1c39adb9bf88ca6f1c1f0b5e0fb3e762b788dfd1b622bc1bd',1,X'2F626F6F6B732F696E626F782F746964652E6D64','80:1798900706265725272','The Kokoro Audiobook Project/Tide',X'2F626F6F6B732F6C6962726172792F546865204B6F6B6F726F20417564696F626F6F6B2050726F6A6563742F54696465');
+CREATE INDEX jobs_in_order ON jobs (position);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('jobs',2);
+COMMIT;
