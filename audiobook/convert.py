@@ -54,7 +54,7 @@ def convert(
         if manifest is None:
             destination.check_free()
             synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
-            if isinstance(synthesizer, Pool):
+            if isinstance(synthesizer, Pool):  # only a pool has a model of its own to load
                 synthesizer.start()
             # Imported only now, so that the model loads meanwhile and a rerun never pays for it.
             from audiobook.conversion.production import produce

@@ -1,11 +1,14 @@
-"""Starting parts of this program as child processes."""
+"""Starting parts of this program as child processes, and talking to them."""
 
 import os
+import pickle
 import subprocess
 import sys
-from collections.abc import Mapping
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, BinaryIO
+from typing import IO, Any, BinaryIO
 
 # A frozen app's executable is not a Python, so its launcher takes this in place of `-m`.
 RUN_MODULE_FLAG = "--run-module"
@@ -49,3 +52,23 @@ def pipes_to_parent() -> tuple[BinaryIO, BinaryIO]:
     for standard in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     return from_parent, to_parent
+
+
+def sender(pipe: IO[bytes]) -> Callable[[object], None]:
+    """Sends whole messages from any thread. A closed pipe is left for its reader to notice."""
+    turn = threading.Lock()
+
+    def send(message: object) -> None:
+        content = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        with turn, suppress(OSError, ValueError):
+            pipe.write(content)
+            pipe.flush()
+
+    return send
+
+
+def messages_from(pipe: IO[bytes]) -> Iterator[Any]:
+    """Until the other side closes the pipe, or dies in the middle of one."""
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)

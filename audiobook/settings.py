@@ -1,7 +1,7 @@
 """The user's choices for one conversion."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
@@ -126,7 +126,15 @@ class Settings:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        stored = json.loads(text)
+        return cls.from_record(json.loads(text))
+
+    def to_record(self) -> dict[str, Any]:
+        """What `to_json` holds, for storing inside other JSON."""
+        return dict(json.loads(self.to_json()))
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        stored = dict(record)
         if stored.pop("version") != _JSON_VERSION:
             raise UsageError(
                 "These settings were stored by another version of this program. Give them again."

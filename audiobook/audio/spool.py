@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from audiobook.audio.codec import Codec
-from audiobook.paths import writing_in
+from audiobook.files import writing_in
 
 _LENGTH_BYTES = 2
 

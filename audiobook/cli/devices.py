@@ -9,6 +9,7 @@ import typer
 
 from audiobook.cli.terminal import show, tell
 from audiobook.errors import UsageError
+from audiobook.phrases import counted
 from audiobook.settings import Device
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def _use(standing: "Standing") -> str:
     if standing.why_unused:
         return f"unused: {standing.why_unused}"
     if standing.processor.backend is Device.CPU:
-        return f"used, on {standing.workers} core{'s' * (standing.workers > 1)}"
+        return f"used, on {counted(standing.workers, 'core')}"
     return f"used, in {_precision(standing)}"
 
 

@@ -11,9 +11,10 @@ import typer
 
 from audiobook.cli import options
 from audiobook.cli.convert import BackgroundOption, BooksArgument, ClusterOption
-from audiobook.cli.terminal import clock_time, counted, rough_time, shorten, show, tell
+from audiobook.cli.terminal import clock_time, shorten, show, tell
 from audiobook.errors import UsageError
 from audiobook.jobs.job import AHEAD, Job, Status
+from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
 
 if TYPE_CHECKING:

@@ -7,11 +7,12 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
 from audiobook.cli.progress import TerminalProgress
-from audiobook.cli.terminal import clock_time, complain, counted, rough_time, show, tell
+from audiobook.cli.terminal import clock_time, complain, show, tell
 from audiobook.errors import UsageError
 from audiobook.events import Event, Progress, WritingOutput
 from audiobook.jobs.events import Checking, FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
 from audiobook.jobs.forecast import Forecast
+from audiobook.phrases import counted, rough_time
 from audiobook.settings import Device
 
 if TYPE_CHECKING:

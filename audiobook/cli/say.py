@@ -10,7 +10,7 @@ from audiobook.cli import options
 from audiobook.cli.terminal import show
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener
-from audiobook.paths import replacing, writing_in
+from audiobook.files import replacing, writing_in
 from audiobook.settings import Settings
 
 

@@ -34,15 +34,3 @@ def shorten(text: str, width: int) -> str:
     """One line of at most `width` characters, cut anywhere because some scripts have no spaces."""
     line = " ".join(text.split())
     return line if len(line) <= width else f"{line[: width - 1]}…"
-
-
-def rough_time(seconds: float) -> str:
-    """For estimates, which a clock's seconds would make look exact."""
-    hours, minutes = divmod(round(seconds / 60), 60)
-    if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min" if minutes else f"{max(round(seconds), 1)} s"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -10,7 +10,7 @@ from audiobook.cli import options
 from audiobook.cli.convert import BackgroundOption
 from audiobook.cli.terminal import tell
 from audiobook.errors import UsageError
-from audiobook.paths import writing_in
+from audiobook.files import writing_in
 from audiobook.settings import Settings
 
 

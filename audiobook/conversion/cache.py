@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from audiobook.paths import writing_in
+from audiobook.files import writing_in
 from audiobook.synthesis.store import ClipStore
 
 _UNFINISHED, _FINISHED = ".unfinished", ".finished"

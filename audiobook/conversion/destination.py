@@ -19,7 +19,7 @@ from audiobook.conversion.naming import Names, is_folder
 from audiobook.conversion.recipe import Recipe
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, WaitingForOutput
-from audiobook.paths import move_over, writing_in
+from audiobook.files import move_over, writing_in
 from audiobook.settings import Settings
 
 _ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")

@@ -10,11 +10,12 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from audiobook.conversion.recipe import Recipe, file_sha256
+from audiobook.conversion.recipe import Recipe
 from audiobook.conversion.timeline import ChapterTime, ChunkTime, Delivery, Part, TextTime
 from audiobook.errors import UsageError
+from audiobook.files import file_sha256, replacing, writing_in
 from audiobook.kokoro.speech import Voice
-from audiobook.paths import replacing, state_folder, writing_in
+from audiobook.paths import state_folder
 from audiobook.settings import Settings
 
 FORMAT_VERSION = 1
@@ -83,7 +84,7 @@ class Manifest:
         header = {
             **asdict(replace(self, chapters=())),
             "version": FORMAT_VERSION,
-            "settings": json.loads(self.settings.to_json()),
+            "settings": self.settings.to_record(),
             "chapters": len(self.chapters),
         }
         with (
@@ -106,7 +107,7 @@ class Manifest:
                 return cls(
                     Path(header["source"]),
                     Path(header["output"]),
-                    Settings.from_json(json.dumps(header["settings"])),
+                    Settings.from_record(header["settings"]),
                     Recipe(**header["recipe"]),
                     header["language"],
                     header["voices"],

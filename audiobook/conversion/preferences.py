@@ -9,7 +9,8 @@ from typing import Any
 
 from audiobook.book import Notes
 from audiobook.errors import UsageError
-from audiobook.paths import replacing, state_folder, writing_in
+from audiobook.files import replacing, writing_in
+from audiobook.paths import state_folder
 from audiobook.settings import Device, Format, Pauses, Settings, parse_bitrate
 
 FORMAT_VERSION = 1

@@ -14,7 +14,8 @@ from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, ignore
-from audiobook.paths import state_folder, writing_in
+from audiobook.files import writing_in
+from audiobook.paths import state_folder
 from audiobook.settings import Format, Settings
 from audiobook.synthesis import store
 

@@ -1,7 +1,5 @@
 """All that decides an audiobook and is known without parsing the book."""
 
-import hashlib
-import json
 from dataclasses import dataclass, replace
 from importlib.metadata import version
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Any, Self
 
 from audiobook.conversion.lexicons import lexicon_for
 from audiobook.errors import BookError
+from audiobook.files import file_sha256
 from audiobook.kokoro.speech import MODEL_VERSION
 from audiobook.settings import Settings
 
@@ -39,7 +38,7 @@ class Recipe:
             _input_sha256(settings.cover) if settings.cover else None,
             {
                 name: value
-                for name, value in json.loads(settings.to_json()).items()
+                for name, value in settings.to_record().items()
                 if name not in (*_INAUDIBLE_SETTINGS, *_SETTINGS_HELD_APART)
             },
             lexicon_for(book_path, settings).digest,
@@ -51,11 +50,6 @@ class Recipe:
         return other == replace(
             self, lexicon_digest=other.lexicon_digest, usual_voice=other.usual_voice
         )
-
-
-def file_sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _input_sha256(path: Path) -> str:

@@ -1,31 +1,28 @@
 """The child's side of `QueueProcess`. The end of its standard input is the order to stop."""
 
-import contextlib
 import os
-import pickle
 import sys
 import threading
 from dataclasses import replace
 
 from audiobook.errors import AudiobookError
+from audiobook.events import Event
 from audiobook.jobs.checking import check_new_jobs
 from audiobook.jobs.events import JobEnded
 from audiobook.jobs.process import Task
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
-from audiobook.processes import pipes_to_parent
+from audiobook.processes import pipes_to_parent, sender
 
 
 def main() -> None:
-    task, stop, sending = Task(sys.argv[1]), threading.Event(), threading.Lock()
+    task, stop = Task(sys.argv[1]), threading.Event()
     orders, pipe = pipes_to_parent()
+    send = sender(pipe)
 
-    def send(message: object) -> None:
-        if isinstance(message, JobEnded):  # a Result would have the parent import the whole core
-            message = replace(message, result=None)
-        with sending, contextlib.suppress(OSError):  # the parent has gone, which also sets `stop`
-            pickle.dump(message, pipe)
-            pipe.flush()
+    def relay(event: Event) -> None:
+        # A Result would have the parent import the whole core.
+        send(replace(event, result=None) if isinstance(event, JobEnded) else event)
 
     def await_the_order() -> None:
         os.read(orders.fileno(), 1)  # unbuffered, so that it holds no lock at exit
@@ -35,9 +32,9 @@ def main() -> None:
     try:
         with Queue() as queue:
             if task is Task.CHECK:
-                check_new_jobs(queue, send, stop)
+                check_new_jobs(queue, relay, stop)
             else:
-                Runner(queue, send, background=task is Task.RUN_IN_BACKGROUND).run(stop)
+                Runner(queue, relay, background=task is Task.RUN_IN_BACKGROUND).run(stop)
     except AudiobookError as error:
         send(error)
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from filelock import FileLock
 
 from audiobook.errors import AudiobookError
-from audiobook.paths import writing_in
+from audiobook.files import writing_in
 
 FORMAT_VERSION = 1
 

@@ -1,12 +1,12 @@
 """How long the jobs will take, from the speed of those running or of the last run."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from audiobook.files import read_record, write_record
 from audiobook.jobs.job import AHEAD, UNFINISHED, Job
-from audiobook.paths import replacing, state_folder, writing_in
+from audiobook.paths import state_folder
 from audiobook.settings import Device
 from audiobook.synthesis import host
 
@@ -50,9 +50,7 @@ def forecast(jobs: Sequence[Job]) -> Forecast:
 
 
 def remember_speed(device: Device, speed: float) -> None:
-    record = {"version": FORMAT_VERSION, "speeds": _known_speeds() | {device: speed}}
-    with writing_in(state_folder()), replacing(_speeds_path()) as scratch:
-        scratch.write_text(json.dumps(record), encoding="ascii")
+    write_record(_speeds_path(), FORMAT_VERSION, speeds=_known_speeds() | {device: speed})
 
 
 def _audio_left(job: Job) -> float:
@@ -60,11 +58,8 @@ def _audio_left(job: Job) -> float:
 
 
 def _known_speeds() -> dict[str, float]:
-    try:
-        record = json.loads(_speeds_path().read_bytes())
-    except (FileNotFoundError, ValueError):  # never measured, or cut off
-        return {}
-    return record["speeds"] if record["version"] == FORMAT_VERSION else {}
+    record = read_record(_speeds_path(), FORMAT_VERSION)
+    return record["speeds"] if record else {}
 
 
 def _speeds_path() -> Path:

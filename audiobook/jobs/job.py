@@ -67,20 +67,20 @@ class Job:
     def title(self) -> str:
         return self.summary.title if self.summary else self.book.name
 
-    def to_record(self) -> str:
+    def to_json(self) -> str:
         fields = vars(self) | {
-            "settings": json.loads(self.settings.to_json()),
+            "settings": self.settings.to_record(),
             "summary": self.summary and asdict(self.summary),
         }
         return json.dumps(fields, default=str)
 
     @classmethod
-    def from_record(cls, record: str) -> Self:
-        fields = json.loads(record)
+    def from_json(cls, text: str) -> Self:
+        fields = json.loads(text)
         summary = fields["summary"]
         restored = {
             "book": Path(fields["book"]),
-            "settings": Settings.from_json(json.dumps(fields["settings"])),
+            "settings": Settings.from_record(fields["settings"]),
             "library": fields["library"] and Path(fields["library"]),
             "status": Status(fields["status"]),
             "summary": summary and _summary_from(summary),

@@ -8,12 +8,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Metadata
-from audiobook.conversion.naming import safe_name
+from audiobook.conversion.naming import Names, safe_name
 from audiobook.epub import read_book
+from audiobook.files import file_sha256
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained, log
 from audiobook.jobs.queue import Queue
-from audiobook.settings import Format, Settings
+from audiobook.settings import Settings
 
 _NO_AUTHOR = "Unknown Author"
 # In characters. With the title twice, a whole path stays within Windows's 260.
@@ -153,17 +154,15 @@ def _unnamed(book: Path) -> tuple[str, ...]:
 
 
 def _output_in(folder: Path, settings: Settings) -> Path:
-    name = f"{folder.name}{settings.format.suffixes[0]}"
+    inside = folder / f"{folder.name}{settings.format.suffixes[0]}"
     # The name X.mp3 stands for a folder X of chapters.
-    is_many = settings.format is Format.MP3 and not settings.one_file
-    return folder.with_name(name) if is_many else folder / name
+    return folder.with_name(inside.name) if Names(inside, settings).file_a_chapter else inside
 
 
 def _sha256(book: Path) -> str:
     """Of its path where it cannot be read, so that it still gets a job, and with it a reason."""
     try:
-        with book.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
+        return file_sha256(book)
     except OSError:
         return hashlib.sha256(os.fsencode(book)).hexdigest()
 

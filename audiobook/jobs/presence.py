@@ -7,7 +7,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from audiobook.paths import state_folder, writing_in
+from audiobook.files import writing_in
+from audiobook.paths import state_folder
 
 
 @contextmanager

@@ -1,14 +1,11 @@
 """Checks or runs the queue in a child process, so that a window's own never waits on either."""
 
-import contextlib
-import pickle
 import threading
 from enum import StrEnum
 
-from audiobook.errors import AudiobookError
 from audiobook.events import Event, Listener, ignore
 from audiobook.jobs.events import ProcessEnded
-from audiobook.processes import start_piped
+from audiobook.processes import messages_from, start_piped
 
 
 class Task(StrEnum):
@@ -46,12 +43,11 @@ class QueueProcess:
     def _relay(self) -> None:
         assert self._process.stdout
         error = None
-        with self._process.stdout as pipe, contextlib.suppress(EOFError, pickle.UnpicklingError):
-            while True:
-                message: Event | AudiobookError = pickle.load(pipe)
+        with self._process.stdout as pipe:
+            for message in messages_from(pipe):
                 if isinstance(message, Event):
                     self._listener(message)
-                else:
+                else:  # an AudiobookError
                     error = str(message)
         if (code := self._process.wait()) and not error:
             error = f"The conversion's process ended with code {code}. Start again to go on."

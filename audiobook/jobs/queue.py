@@ -145,7 +145,7 @@ class Queue:
             if (revision := self.database.revision()) != self._revision:
                 rows = self.database.execute("SELECT record FROM jobs ORDER BY position")
                 self._by_record = {
-                    record: self._by_record.get(record) or Job.from_record(record)
+                    record: self._by_record.get(record) or Job.from_json(record)
                     for (record,) in rows
                 }
                 self._revision = revision
@@ -157,7 +157,7 @@ class Queue:
         return int(self.database.execute("SELECT last_insert_rowid()")[0][0])
 
     def _save(self, job: Job) -> Job:
-        self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", job.to_record(), job.id)
+        self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", job.to_json(), job.id)
         return job
 
 

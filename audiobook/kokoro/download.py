@@ -1,6 +1,5 @@
 """Fetching the model's files from the hub, pinned by revision and checksum."""
 
-import hashlib
 import io
 import logging
 from pathlib import Path
@@ -10,6 +9,7 @@ from filelock import FileLock
 
 from audiobook.errors import DownloadError
 from audiobook.events import Downloading, Listener
+from audiobook.files import file_sha256
 from audiobook.paths import models_folder
 
 REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
@@ -26,20 +26,15 @@ def fetch(name: str, sha256: str, listener: Listener) -> Path:
     path = local_path(name)
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_suffix(".lock")):
-        if path.is_file() and _has_checksum(path, sha256):
+        if path.is_file() and file_sha256(path).startswith(sha256):
             return path
         arrived = _download(name, listener)
-        if not _has_checksum(arrived, sha256):
+        if not file_sha256(arrived).startswith(sha256):
             arrived.unlink()
             raise DownloadError(
                 f"The download of {name} arrived damaged and was discarded. Run the command again."
             )
         return arrived.replace(path)
-
-
-def _has_checksum(path: Path, sha256: str) -> bool:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest().startswith(sha256)
 
 
 def _download(name: str, listener: Listener) -> Path:

@@ -16,7 +16,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from audiobook.errors import DownloadError
-from audiobook.paths import models_folder, writing_in
+from audiobook.files import writing_in
+from audiobook.paths import models_folder
 from audiobook.processes import module_command
 from audiobook.settings import Device as Backend
 from audiobook.synthesis.devices import Processor

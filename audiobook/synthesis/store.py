@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audiobook.errors import DeviceError
+from audiobook.files import writing_in
 from audiobook.kokoro.speech import Clip
-from audiobook.paths import state_folder, writing_in
+from audiobook.paths import state_folder
 
 FORMAT_VERSION = 1
 BYTES_PER_SECOND = 25_000  # of ordinary speech, once packed

@@ -1,7 +1,6 @@
 """A device earns its place by saying a sentence as the CPU does, and being timed."""
 
 import hashlib
-import json
 import platform
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -14,11 +13,12 @@ from pathlib import Path
 from filelock import FileLock
 
 from audiobook.events import Listener
+from audiobook.files import read_record, write_record
 from audiobook.kokoro.forms import FORMS_VERSION
 from audiobook.kokoro.packing import LADDER
 from audiobook.kokoro.speech import FRAMES_PER_SECOND, SAMPLE_RATE, Clip, Utterance
 from audiobook.kokoro.voices import NARRATOR, load_voice
-from audiobook.paths import replacing, state_folder
+from audiobook.paths import state_folder
 from audiobook.settings import Device as Backend
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, Setup, TestingDevice
@@ -91,9 +91,7 @@ class Trials:
                 return kept
             self._listener(TestingDevice(processor.label))
             verdict = self._try_each_form(processor)
-            with replacing(path) as scratch:
-                record = {"version": FORMAT_VERSION, "verdict": asdict(verdict)}
-                scratch.write_text(json.dumps(record), encoding="ascii")
+            write_record(path, FORMAT_VERSION, verdict=asdict(verdict))
         return verdict
 
     @cached_property
@@ -164,11 +162,7 @@ def _record_path(processor: Processor) -> Path:
 
 
 def _read_verdict(path: Path) -> Verdict | None:
-    try:
-        record = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):  # never tried, or cut off: try it now
-        return None
-    if record["version"] != FORMAT_VERSION:
+    if not (record := read_record(path, FORMAT_VERSION)):
         return None
     verdict = Verdict(**record["verdict"])
     stale = verdict.failure and time.time() - path.stat().st_mtime > _FAILURE_KEPT_SECONDS

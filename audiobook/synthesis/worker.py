@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import pickle
 import tempfile
 import threading
 from collections.abc import Mapping
@@ -10,7 +9,7 @@ from concurrent.futures import Future, wait
 from typing import Any, Self
 
 from audiobook.events import Event, Listener
-from audiobook.processes import start_piped
+from audiobook.processes import messages_from, sender, start_piped
 from audiobook.synthesis.devices import CompilingKernels
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
@@ -45,7 +44,6 @@ class Worker:
     ) -> None:
         self._listener = listener
         self._lock = threading.Lock()
-        self._sending = threading.Lock()
         self._tickets = itertools.count()
         self._replies: dict[int, Future[Any]] = {}
         self._cause_of_death: str | None = None
@@ -55,6 +53,8 @@ class Worker:
         self._process = start_piped(
             module, environment={**_ENVIRONMENT, **environment}, log=self._log
         )
+        assert self._process.stdin
+        self._send = sender(self._process.stdin)
         threading.Thread(target=self._read, name="worker replies", daemon=True).start()
 
     def __enter__(self) -> Self:
@@ -72,7 +72,8 @@ class Worker:
             ticket = next(self._tickets)
             self._replies[ticket] = reply
         # A stalled worker stops reading too, so the sending must not be what we wait on.
-        threading.Thread(target=self._send, args=(ticket, method, arguments), daemon=True).start()
+        request = ticket, method, arguments
+        threading.Thread(target=self._send, args=[request], daemon=True).start()
         # Counting ticks, not reading a clock, lets a suspended machine wake without alarm.
         silent_seconds, heard = 0, self._messages_received
         while not wait([reply], timeout=1).done:
@@ -91,24 +92,16 @@ class Worker:
         for reply in replies.values():
             reply.set_exception(WorkerError(self._cause_of_death))
 
-    def _send(self, *request: object) -> None:
-        assert self._process.stdin
-        # A closed pipe means that the process has ended, which the reader reports.
-        with self._sending, contextlib.suppress(OSError, ValueError):
-            pickle.dump(request, self._process.stdin, pickle.HIGHEST_PROTOCOL)
-            self._process.stdin.flush()
-
     def _read(self) -> None:
         assert self._process.stdin and self._process.stdout
-        with self._log, self._process.stdout as messages:
-            with contextlib.suppress(EOFError, pickle.UnpicklingError):  # it ended, or was cut off
-                while True:
-                    self._receive(pickle.load(messages))
+        with self._log, self._process.stdout as pipe:
+            for message in messages_from(pipe):
+                self._receive(message)
             code = self._process.wait()
             self._log.seek(0)
             last_words = self._log.read().decode(errors="replace").strip().splitlines()[-1:]
         self.kill(": ".join([f"its process ended with code {code}", *last_words]))
-        with self._sending, contextlib.suppress(OSError):
+        with contextlib.suppress(OSError):
             self._process.stdin.close()
 
     def _receive(self, message: Event | tuple[int, object]) -> None:

@@ -10,7 +10,8 @@ from typing import Any
 from filelock import FileLock
 
 from audiobook.errors import OutputError
-from audiobook.paths import state_folder, writing_in
+from audiobook.files import writing_in
+from audiobook.paths import state_folder
 from audiobook.text.paragraph import Paragraph
 from audiobook.text.passages import Passage
 

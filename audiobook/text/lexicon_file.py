@@ -11,7 +11,8 @@ from filelock import FileLock
 
 from audiobook.book import Pronunciation
 from audiobook.errors import AudiobookError
-from audiobook.paths import replacing, state_folder, writing_in
+from audiobook.files import replacing, writing_in
+from audiobook.paths import state_folder
 from audiobook.text.ipa import foreign_symbols, has_sound
 from audiobook.text.matching import spelling_of
 

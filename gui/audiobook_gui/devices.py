@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
+from audiobook.phrases import counted, rough_time
 from audiobook.settings import Device
 from audiobook_gui.choices.form import add_field, fields
 from audiobook_gui.look import widgets
@@ -13,16 +14,7 @@ from audiobook_gui.look.widgets import STRETCH, Button, Part, card, column, head
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.studio.client import Studio
 from audiobook_gui.studio.facts import DeviceFacts
-from audiobook_gui.wording import (
-    BACKENDS,
-    count,
-    dotted,
-    duration,
-    explain,
-    for_window,
-    pace,
-    sentence_case,
-)
+from audiobook_gui.wording import BACKENDS, dotted, explain, for_window, pace, sentence_case
 
 _NOVEL_SECONDS = 10 * 3600
 _INSTALL_NOTES = {
@@ -59,7 +51,7 @@ class DevicesPage(QWidget):
         self._area.setWidget(content := widgets.framed(column(*parts, STRETCH)))
         content.setAutoFillBackground(False)
         if speed := sum(each.speed for each in devices if each.workers):
-            night = duration(_NOVEL_SECONDS / speed)
+            night = rough_time(_NOVEL_SECONDS / speed)
             self.note.setText(f"Here, a ten-hour audiobook takes about {night} to make.")
         self._end()
         self.banner.hide()
@@ -115,7 +107,7 @@ class DevicesPage(QWidget):
             use = label(f"Not used: {for_window(device.why_unused)}.", "muted", wrap=True)
         else:
             use = label(
-                f"In use, on {count(device.workers, 'core')}" if is_cpu else "In use", "good"
+                f"In use, on {counted(device.workers, 'core')}" if is_cpu else "In use", "good"
             )
         title = heading(name)
         title.setWordWrap(True)

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from audiobook.jobs.job import Job
+from audiobook.phrases import counted
 from audiobook_gui import desktop
 from audiobook_gui.book.page import BookPage
 from audiobook_gui.choices.usual import SettingsPage, VoicesPage
@@ -37,7 +38,7 @@ from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.queue.page import QueuePage
 from audiobook_gui.studio.client import Studio
 from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import APPLICATION, count
+from audiobook_gui.wording import APPLICATION
 
 _PLACES = ("books", "voices", "devices", "settings")  # each names its page and its icon
 _IDLE_MILLISECONDS = 500
@@ -188,8 +189,8 @@ class Window(QMainWindow):
         self.studio.keep_warm(isinstance(page, BookPage | VoicesPage))
 
     def _announce(self, done: int, failed: int) -> None:
-        ready = f"{count(done, 'audiobook')} {'is' if done == 1 else 'are'} ready."
-        trouble = f"{count(failed, 'book')} could not be converted."
+        ready = f"{counted(done, 'audiobook')} {'is' if done == 1 else 'are'} ready."
+        trouble = f"{counted(failed, 'book')} could not be converted."
         body = " ".join(text for number, text in ((done, ready), (failed, trouble)) if number)
         desktop.notify(self, "The queue is finished", body)
 

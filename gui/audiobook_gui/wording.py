@@ -87,19 +87,8 @@ def explain(error: BaseException) -> str:
     return f"Something unexpected went wrong: {error}. Try again, and report it if it comes back."
 
 
-def duration(seconds: float) -> str:
-    if round(seconds) < 60:
-        return f"{max(round(seconds), 1)} s"
-    hours, minutes = divmod(round(seconds / 60), 60)
-    return " ".join(f"{n:,} {unit}" for n, unit in ((hours, "h"), (minutes, "min")) if n)
-
-
 def pace(speed: float) -> str:
     return f"{speed:.{1 if speed < 10 else 0}f}× real time"
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def dotted(*facts: object) -> str:

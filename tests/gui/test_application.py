@@ -2,8 +2,6 @@ import subprocess
 import sys
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
@@ -61,11 +59,3 @@ def test_every_control_that_takes_focus_has_a_name(user, write_book):
 def test_the_windows_own_constants_match_the_cores():
     assert preview.SAMPLE_RATE == SAMPLE_RATE
     assert {voice.language for voice in list_voices()} == set(wording.LANGUAGES)
-
-
-@given(st.floats(0, 1e7))
-def test_a_duration_reads_back_to_within_half_a_minute(seconds):
-    words = wording.duration(seconds).replace(",", "").split()
-    units = {"s": 1, "min": 60, "h": 3600}
-    told = sum(int(n) * units[unit] for n, unit in zip(words[::2], words[1::2], strict=True))
-    assert abs(told - seconds) <= (1 if seconds < 59 else 30)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from audiobook.phrases import counted
 from audiobook.settings import Settings
 from audiobook_gui.book.corrections import read_corrections, save_correction
 from audiobook_gui.look import widgets
@@ -23,7 +24,7 @@ from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.studio.client import Studio
 from audiobook_gui.studio.facts import Name, Outline
 from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import count, explain
+from audiobook_gui.wording import explain
 
 WORD, CORRECTION = 0, 3  # columns
 _HELP = "To correct one, spell it as it sounds (her-MY-oh-nee), or give IPA between slashes."
@@ -151,7 +152,7 @@ class NameList(QWidget):
     def _show_names(self, asked: object, names: list[Name]) -> None:
         if asked == self._asked:
             self._guessed = names
-            found = f"{count(len(names), 'word')} had to be guessed."
+            found = f"{counted(len(names), 'word')} had to be guessed."
             self.note.setText(f"{found if names else 'No word had to be guessed.'} {_HELP}")
             self._list()
 

@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from audiobook.jobs.job import Job, Status
+from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
 from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
 from audiobook_gui.book.names import NameList
@@ -24,7 +25,7 @@ from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.studio.client import Studio
 from audiobook_gui.studio.facts import Outline
 from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import count, dotted, duration, explain, for_window
+from audiobook_gui.wording import dotted, explain, for_window
 
 # While a job cannot be edited: why, and the button that opens it again.
 _LOCKS = {
@@ -230,8 +231,8 @@ class BookPage(QWidget):
             self.skipped.note.clear()
             return
         seconds = sum(chapter.seconds for chapter in ticked) / settings.speed
-        length = ticked and f"{duration(seconds)} of audio"
-        self.header.facts.setText(dotted(count(len(ticked), "chapter"), length))
+        length = ticked and f"{rough_time(seconds)} of audio"
+        self.header.facts.setText(dotted(counted(len(ticked), "chapter"), length))
         tally = f"{len(ticked):,} of {len(chapters):,} will be read"
         self.chapters.note.setText(tally if ticked else "Tick at least one chapter.")
         self.skipped.note.setText(

@@ -7,11 +7,12 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
+from audiobook.phrases import rough_time
 from audiobook_gui.book.reader import Reader
 from audiobook_gui.look.table import Column, Index, Role, Table, show_table
 from audiobook_gui.look.widgets import Button, card, column, label, lay_out, row, shortcut
 from audiobook_gui.studio.facts import Piece
-from audiobook_gui.wording import duration, sentence_case
+from audiobook_gui.wording import sentence_case
 
 FetchText = Callable[[int, Callable[[str], None]], None]
 
@@ -22,7 +23,9 @@ class _Ticks(Table[Piece]):
     def __init__(self, noun: str) -> None:
         super().__init__(
             Column(noun, _heading),
-            Column("Length", lambda piece: duration(piece.seconds / self.speed), 11, is_aside=True),
+            Column(
+                "Length", lambda piece: rough_time(piece.seconds / self.speed), 11, is_aside=True
+            ),
         )
         self.ticked: frozenset[int] = frozenset()
         self.speed, self.locked = 1.0, False

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from audiobook.conversion.preferences import load_preferences, save_preferences
 from audiobook.jobs.job import WAITING
+from audiobook.phrases import counted
 from audiobook_gui.bridge import discard
 from audiobook_gui.choices.form import Choice, Form, add_field, fields
 from audiobook_gui.choices.output import OutputForm
@@ -20,7 +21,6 @@ from audiobook_gui.memory import Memory
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.studio.client import Studio
 from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import count
 
 _APPEARANCES = {
     Appearance.SYSTEM: "As the system",
@@ -56,7 +56,7 @@ class _UsualPage(QWidget):
         self._link.in_turn(save, discard)
         self._changes |= changes
         if waiting := self._link.among(*WAITING):
-            offer = f"Apply to {count(len(waiting), 'waiting book')}"
+            offer = f"Apply to {counted(len(waiting), 'waiting book')}"
             self.offer.tell(
                 "Saved for the books that you add from now on.",
                 (offer, lambda: self._link.change_waiting(self._changes)),

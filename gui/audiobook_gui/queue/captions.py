@@ -8,7 +8,8 @@ from PySide6.QtCore import QLocale, QTime
 
 from audiobook.jobs.forecast import Forecast
 from audiobook.jobs.job import Job, Status
-from audiobook_gui.wording import count, dotted, duration, for_window, pace
+from audiobook.phrases import counted, rough_time
+from audiobook_gui.wording import dotted, for_window, pace
 
 # The others are told by how much work is left.
 _TALLIES = {
@@ -33,7 +34,7 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
     summary = job.summary
     length = job.audio_seconds or (summary and summary.audio_seconds)
     facts = dotted(
-        summary and ", ".join(summary.authors), length and f"{duration(length)} of audio"
+        summary and ", ".join(summary.authors), length and f"{rough_time(length)} of audio"
     )
     names = " ".join(job.title.split()), facts if summary else str(job.book.parent)
     percent = f"{int(job.progress * 100)}%"
@@ -41,13 +42,13 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
         case Status.RUNNING if job.progress >= 1:
             return Caption(*names, "Writing the audiobook…", "text", progress=1.0)
         case Status.RUNNING:
-            left = job.speed and seconds_left and f"{duration(seconds_left)} left"
+            left = job.speed and seconds_left and f"{rough_time(seconds_left)} left"
             doing = job.chapter_title != job.title and (job.chapter_title or "Starting…")
             state = dotted(percent, left, job.speed and pace(job.speed), doing)
             return Caption(*names, state, "text", progress=job.progress)
         case Status.DONE:
             state = dotted(
-                "Finished", job.work_seconds >= 1 and f"took {duration(job.work_seconds)}"
+                "Finished", job.work_seconds >= 1 and f"took {rough_time(job.work_seconds)}"
             )
             return Caption(*names, state, "good", "done")
         case Status.FAILED:
@@ -58,7 +59,8 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
     if not summary and job.status is Status.QUEUED:
         return Caption(*names, "Reading the book…")
     left = (
-        seconds_left and f"about {duration(seconds_left)} to {'go' if job.progress else 'convert'}"
+        seconds_left
+        and f"about {rough_time(seconds_left)} to {'go' if job.progress else 'convert'}"
     )
     return Caption(
         *names, dotted(word, job.progress and percent, left), progress=job.progress or None
@@ -75,12 +77,14 @@ def overview(jobs: list[Job], night: Forecast, busy: bool) -> str:
     tallies = [f"{statuses[each]} {word}" for each, word in _TALLIES.items() if statuses[each]]
     if not night.book_count:
         return dotted(*tallies)
-    books, left = count(night.book_count, "book"), night.seconds_left
+    books, left = counted(night.book_count, "book"), night.seconds_left
     if not busy:
-        return dotted(f"{books} ready", left and f"about {duration(left)} to convert", *tallies)
-    outlook = left and f"about {duration(left)} left"
+        return dotted(f"{books} ready", left and f"about {rough_time(left)} to convert", *tallies)
+    outlook = left and f"about {rough_time(left)} left"
     if left and night.measured:
-        outlook = f"{duration(left)} left, until {_clock(datetime.now() + timedelta(seconds=left))}"
+        outlook = (
+            f"{rough_time(left)} left, until {_clock(datetime.now() + timedelta(seconds=left))}"
+        )
     return dotted(f"{books} to go", outlook, *tallies)
 
 

@@ -14,7 +14,7 @@ from audiobook.jobs.job import stamp_of
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.service import serve
+from audiobook.synthesis.serving import serve
 from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
 
 _SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from audiobook import paths
+from audiobook import files
 from audiobook.errors import OutputError
 
 
@@ -19,18 +19,18 @@ def held_open(monkeypatch):
         return replace(source, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
-    monkeypatch.setattr(paths.time, "sleep", lambda seconds: None)
+    monkeypatch.setattr(files.time, "sleep", lambda seconds: None)
     return lambda times: refusals.extend([5] * times)
 
 
 def test_a_brief_reader_is_waited_for_and_a_lasting_one_is_named(held_open, tmp_path):
     target = tmp_path / "book.m4b"
     held_open(2)
-    with paths.replacing(target) as scratch:
+    with files.replacing(target) as scratch:
         scratch.write_text("first")
 
     held_open(100)
-    with pytest.raises(OutputError, match="has it open"), paths.replacing(target) as scratch:
+    with pytest.raises(OutputError, match="has it open"), files.replacing(target) as scratch:
         scratch.write_text("second")
 
     assert [path.read_text() for path in tmp_path.iterdir()] == ["first"]

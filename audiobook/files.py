@@ -1,0 +1,82 @@
+"""Writing a file whole or not at all, and reading back the small ones that we keep."""
+
+import errno
+import hashlib
+import json
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from audiobook.errors import OutputError
+
+
+@contextmanager
+def writing_in(folder: Path) -> Iterator[None]:
+    """Make `folder`, and report a failure to write there as one that the user can mend."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        remedy = (
+            "Free some space there"
+            if error.errno in (errno.ENOSPC, errno.EDQUOT)
+            else "Check that it is a folder which you may write to"
+        )
+        raise OutputError(
+            f"Cannot write in {folder}: {error.strerror or error}. "
+            f"{remedy}, then run the same command again."
+        ) from error
+
+
+@contextmanager
+def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
+    """Yield a scratch path that takes the name `path` if the block succeeds.
+
+    A caller that holds a lock can fix `scratch_name`, so that what a killed run left is reused.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(scratch_name or f".{uuid.uuid4().hex}.partial")
+    try:
+        yield scratch
+        move_over(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def move_over(source: Path, target: Path) -> None:
+    """Windows refuses while the target is open: briefly for a reader, for long for a player."""
+    for pause_seconds in (0.05, 0.2, 1.0, None):
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if getattr(error, "winerror", None) is None:
+                raise
+            if pause_seconds is None:
+                raise OutputError(
+                    f"{target} is in use. Close the program that has it open, and try again."
+                ) from error
+            time.sleep(pause_seconds)
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def write_record(path: Path, version: int, **fields: object) -> None:
+    """Keep a measurement as JSON."""
+    with writing_in(path.parent), replacing(path) as scratch:
+        scratch.write_text(json.dumps({"version": version, **fields}), encoding="ascii")
+
+
+def read_record(path: Path, version: int) -> dict[str, Any] | None:
+    """None if it is missing, cut off or of another version, and so has to be measured again."""
+    try:
+        record: dict[str, Any] = json.loads(path.read_bytes())
+    except (FileNotFoundError, ValueError):
+        return None
+    return record if record["version"] == version else None
