@@ -18,6 +18,8 @@ _JSON_VERSION = 1
 
 
 class Device(StrEnum):
+    """The values of `--device`: a back end, which may reach several processors."""
+
     AUTO = "auto"
     CPU = "cpu"
     CUDA = "cuda"

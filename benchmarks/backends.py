@@ -29,7 +29,7 @@ from audiobook.settings import Device
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.selection import choose_setups, survey
-from audiobook.synthesis.trials import Verdict, longest_strip, setup_for
+from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 
 
 def build_with_random_weights() -> None:

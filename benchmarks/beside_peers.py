@@ -25,7 +25,7 @@ from audiobook.kokoro.download import fetch
 from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.kokoro.weights import PUBLIC_GRAPH
-from audiobook.synthesis.backends.assembly import load_model
+from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import Setup
 from audiobook.text.script import ScriptWriter
 

@@ -26,7 +26,7 @@ def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
     from audiobook.settings import Device, Settings
     from audiobook.synthesis.devices import Processor
     from audiobook.synthesis.pool import Pool
-    from audiobook.synthesis.trials import Verdict, setup_for
+    from audiobook.synthesis.sizing import Verdict, setup_for
     from audiobook.text.script import ScriptWriter
 
     environment = {"PYTHONPATH": str(INSTANT_DEVICE)}

@@ -9,7 +9,7 @@ import numpy as np
 from audiobook.events import ignore
 from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.voices import load_voice
-from audiobook.synthesis.backends.assembly import load_model
+from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import Setup
 
 PHRASES = ["jˈɛs.", "ɡˈʊd mˈɔɹnɪŋ.", "ðə ɹˈAn hæd stˈɑpt.", "hˈu ɡˈOz ðˈɛɹ, æt ðɪs ˈWəɹ?"]

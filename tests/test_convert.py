@@ -14,9 +14,10 @@ import numpy as np
 import pytest
 
 from audiobook import events
-from audiobook.conversion.destination import Destination, output_path
+from audiobook.conversion.destination import Destination
 from audiobook.conversion.manifest import Manifest
-from audiobook.conversion.plan import choose_narrator
+from audiobook.conversion.naming import output_path
+from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.preflight import appraise
 from audiobook.errors import BookError, CancelledError, LanguageError, OutputError, UsageError
 from audiobook.kokoro.voices import load_voice

@@ -1,6 +1,8 @@
 """A book's cover as the plain JPEG that every player shows."""
 
 import io
+from contextlib import suppress
+from pathlib import Path
 
 from PIL import Image, ImageOps, UnidentifiedImageError
 
@@ -9,6 +11,7 @@ from audiobook.errors import BookError
 
 _MAX_SIDE = 2400
 _SVG_SIDE = 1400
+_MAX_FILE_BYTES = 64 * 2**20
 _MAX_PIXELS = 64_000_000
 _RASTER_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
 _ORIENTATION_TAG = 0x0112
@@ -23,6 +26,29 @@ def as_jpeg(cover: Cover) -> bytes:
             return _convert(_draw_svg(cover.image))
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise BookError(f"The cover ({cover.media_type}) is not a readable picture.") from error
+
+
+def read_cover(path: Path) -> Cover:
+    """Unlike the book's own cover, one that was asked for is never left out."""
+    try:
+        if path.stat().st_size > _MAX_FILE_BYTES:
+            raise BookError(f"It is over {_MAX_FILE_BYTES // 2**20} MiB.")
+        return Cover(as_jpeg(Cover(path.read_bytes(), path.suffix)), "image/jpeg")
+    except (BookError, OSError) as error:
+        raise BookError(
+            f"{path} cannot be the cover. {error} Give a JPEG, PNG, WebP or SVG file."
+        ) from error
+
+
+def thumbnail(cover: Cover | None, side: int) -> bytes | None:
+    """A small JPEG. None for an unreadable cover too, of which the conversion tells."""
+    if cover:
+        with suppress(BookError):
+            picture, jpeg = Image.open(io.BytesIO(as_jpeg(cover))), io.BytesIO()
+            picture.thumbnail((side, side))
+            picture.save(jpeg, "JPEG", quality=90)
+            return jpeg.getvalue()
+    return None
 
 
 def _convert(content: bytes) -> bytes:

@@ -16,28 +16,18 @@ from audiobook.settings import Settings
 if TYPE_CHECKING:
     from audiobook.jobs.events import JobEnded
 
-BooksArgument = Annotated[
-    list[Path],
-    typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown, or a folder."),
-]
-BackgroundOption = Annotated[
-    bool, typer.Option("--background", help="Work at a low priority, and leave a core free.")
-]
-ClusterOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Speak on this Dask scheduler's workers.")
-]
-
 
 @options.with_settings
 def convert(
-    paths: BooksArgument,
+    paths: options.BooksArgument,
     settings: Settings,
-    background: BackgroundOption = False,
-    cluster: ClusterOption = None,
+    background: options.BackgroundOption = False,
+    cluster: options.ClusterOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a book.")] = False,
 ) -> None:
     """Convert books to audiobooks. After a stop, the same command goes on."""
-    from audiobook.cli.running import RunProgress, synthesizers_on
+    from audiobook.cli.cluster import synthesizers_on
+    from audiobook.cli.run_progress import RunProgress
     from audiobook.jobs.finding import find_books
     from audiobook.jobs.queue import Queue
     from audiobook.jobs.rivalry import shared_outputs
@@ -73,7 +63,7 @@ class _Results:
             self._print(book, self._endings[job_id])
 
     def _print(self, book: Path, ending: "JobEnded") -> None:
-        from audiobook.cli.running import show_outputs
+        from audiobook.cli.run_progress import show_outputs
         from audiobook.convert import Result
 
         if self._as_json:

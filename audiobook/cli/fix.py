@@ -11,7 +11,7 @@ import typer
 
 from audiobook.book import Pronunciation
 from audiobook.cli import options
-from audiobook.cli.terminal import complain, show, tell
+from audiobook.cli.terminal import complain, input_lines, show, tell
 from audiobook.errors import UsageError
 from audiobook.settings import Settings
 
@@ -89,7 +89,7 @@ def _ask(manifest: "Manifest") -> Iterator[Pronunciation]:
     from audiobook.text.lexicon_file import LexiconError, parse_entry
 
     tell("Type `word = respelling` or `word = /IPA/`, one a line. An empty line ends.")
-    for line in map(str.strip, options.input_lines()):
+    for line in map(str.strip, input_lines()):
         if not line:
             return
         try:

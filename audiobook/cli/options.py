@@ -1,10 +1,9 @@
-"""The options that fill a `Settings`, each declared once for all the commands that take it."""
+"""The arguments and options that several commands take, each declared once."""
 
 import functools
 import inspect
 import re
-import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -29,6 +28,16 @@ Command = Callable[..., None]
 
 BookArgument = Annotated[
     Path, typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
+]
+BooksArgument = Annotated[
+    list[Path],
+    typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown, or a folder."),
+]
+BackgroundOption = Annotated[
+    bool, typer.Option("--background", help="Work at a low priority, and leave a core free.")
+]
+ClusterOption = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Speak on this Dask scheduler's workers.")
 ]
 
 
@@ -74,6 +83,7 @@ _PARSERS: dict[str, Callable[[str], object]] = {
     "include": lambda text: parse_numbers(text, "--include"),
     "bitrate": parse_bitrate,
 }
+_RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?")
 _FORMATS = {suffix: file_format for file_format in Format for suffix in file_format.suffixes}
 
 
@@ -115,18 +125,6 @@ def _settings_from(values: dict[str, Any]) -> Settings:
     if "output" in given and (implied := _FORMATS.get(given["output"].suffix.lower())):
         given.setdefault("format", implied)
     return replace(load_preferences().settings, **given)
-
-
-def input_lines() -> Iterator[str]:
-    """Standard input, a line at a time."""
-    try:
-        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
-            yield from (line.removesuffix("\n") for line in lines)
-    except UnicodeDecodeError as error:
-        raise UsageError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
-
-
-_RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?")
 
 
 def parse_numbers(text: str, option: str) -> tuple[int, ...]:

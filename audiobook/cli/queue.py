@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time, timedelta
 from typing import TYPE_CHECKING, Annotated
@@ -10,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from audiobook.cli import options
-from audiobook.cli.convert import BackgroundOption, BooksArgument, ClusterOption
-from audiobook.cli.terminal import clock_time, shorten, show, tell
+from audiobook.cli.job_views import job_facts, job_report, job_table, tally
+from audiobook.cli.terminal import show, tell
 from audiobook.errors import UsageError
 from audiobook.jobs.job import AHEAD, Job, Status
 from audiobook.phrases import counted, rough_time
@@ -26,14 +25,13 @@ Ids = Annotated[list[int] | None, typer.Argument(metavar="[ID]...", help="As `li
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the jobs as JSON.")]
 
 _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?(?::(\d\d))? *(?:([ap])\.?m\.?)?", re.IGNORECASE)
-_TITLE_WIDTH = 50
 
 
 @app.command()
 @options.with_settings
-def add(paths: BooksArgument, settings: Settings) -> None:
+def add(paths: options.BooksArgument, settings: Settings) -> None:
     """Add books with these options, and check them."""
-    from audiobook.cli.running import RunProgress, outlook
+    from audiobook.cli.run_progress import RunProgress, outlook
     from audiobook.jobs.checking import check_new_jobs
     from audiobook.jobs.finding import find_books
     from audiobook.jobs.forecast import forecast
@@ -45,7 +43,7 @@ def add(paths: BooksArgument, settings: Settings) -> None:
     # One bad book among good ones is no failure, so that `add && run` goes on.
     if not (accepted := [job for job in jobs if job.id in added and not job.error]):
         raise typer.Exit(progress.exit_code)
-    show("\n".join(_table(accepted)))
+    show("\n".join(job_table(accepted)))
     if (night := forecast(jobs)).book_count:
         tell(f"{outlook(night)} Start with `audiobook queue run`.")
 
@@ -53,13 +51,13 @@ def add(paths: BooksArgument, settings: Settings) -> None:
 @app.command("list")
 def list_jobs(as_json: JsonOption = False) -> None:
     """Show the jobs, in the order that they run."""
-    _show_jobs(_table, as_json)
+    _show_jobs(job_table, as_json)
 
 
 @app.command()
 def report(as_json: JsonOption = False) -> None:
     """Show each book's outcome, length, speed and skipped text."""
-    _show_jobs(_report, as_json)
+    _show_jobs(job_report, as_json)
 
 
 @app.command()
@@ -67,11 +65,12 @@ def run(
     until: Annotated[
         str | None, typer.Option(metavar="07:00", help="Stop then; the next run goes on.")
     ] = None,
-    background: BackgroundOption = False,
-    cluster: ClusterOption = None,
+    background: options.BackgroundOption = False,
+    cluster: options.ClusterOption = None,
 ) -> None:
     """Convert the queued books."""
-    from audiobook.cli.running import RunProgress, synthesizers_on
+    from audiobook.cli.cluster import synthesizers_on
+    from audiobook.cli.run_progress import RunProgress
     from audiobook.jobs.runner import Runner
 
     deadline = None if until is None else next_time(until, datetime.now())
@@ -84,7 +83,7 @@ def run(
             tell(f"Working for at most {rough_time((deadline - datetime.now()).total_seconds())}.")
         runner.run(until=deadline)
         jobs = queue.jobs()
-    tell(f"{_tally(jobs)} `audiobook queue report` tells more.")
+    tell(f"{tally(jobs)} `audiobook queue report` tells more.")
     # A book that was refused when this batch was added counts too, and an older failure does not.
     since = min(job.added_at for job in batch)
     if any(job.error and (job.ended_at or 0) >= since for job in jobs):
@@ -160,64 +159,8 @@ def _show_jobs(layout: Callable[[Sequence[Job]], Iterator[str]], as_json: bool) 
     with _open_queue() as queue:
         jobs = queue.jobs()
     if as_json:
-        show(json.dumps(list(map(_facts, jobs)), default=str))
+        show(json.dumps(list(map(job_facts, jobs)), default=str))
     elif jobs:
         show("\n".join(layout(jobs)))
     else:
         tell("The queue is empty. `audiobook queue add BOOK` adds to it.")
-
-
-def _facts(job: Job) -> dict[str, object]:
-    plain = "id book status progress outputs error title audio_seconds work_seconds edited"
-    skipped_words = job.summary.skipped_words if job.summary else {}
-    return {name: getattr(job, name) for name in plain.split()} | {"skipped_words": skipped_words}
-
-
-def _table(jobs: Sequence[Job]) -> Iterator[str]:
-    from audiobook.jobs.forecast import forecast
-
-    seconds_left = forecast(jobs).seconds_by_job
-    yield f"{'Job':>4}  {'Status':9}  {'Done':>4}  {'Length':>9}  {'To go':>11}  Book"
-    for job in jobs:
-        seconds = job.audio_seconds or (job.summary and job.summary.audio_seconds)
-        length = clock_time(seconds) if seconds else ""
-        left = rough_time(seconds_left[job.id]) if job.id in seconds_left else ""
-        title = shorten(job.title, _TITLE_WIDTH)
-        yield f"{job.id:4}  {job.status:9}  {job.progress:4.0%}  {length:>9}  {left:>11}  {title}"
-        if job.error:
-            yield f"{'':6}{job.error}"
-
-
-def _report(jobs: Sequence[Job]) -> Iterator[str]:
-    from audiobook.jobs.log import log_folder
-
-    for job in jobs:
-        yield f"{job.id}. {shorten(job.title, 2 * _TITLE_WIDTH)}"
-        yield from (f"   {name:8} {fact}" for name, fact in _account(job))
-        yield ""
-    yield f"{_tally(jobs)} The log is in {log_folder()}."
-
-
-def _account(job: Job) -> Iterator[tuple[str, object]]:
-    yield "Book", job.book
-    if job.edited:
-        yield "", "It changed after it was queued, and was read as it then stood."
-    is_partway = job.status is not Status.DONE and job.progress
-    yield "Outcome", f"{job.status} at {job.progress:.0%}" if is_partway else job.status
-    if job.error:
-        yield "Reason", job.error
-    if job.status is Status.DONE and job.audio_seconds:
-        yield "Length", clock_time(job.audio_seconds)
-        speed = job.audio_seconds / max(job.work_seconds, 0.1)
-        yield "Speed", f"{speed:.1f}x, in {clock_time(job.work_seconds)}"
-    yield from (("" if index else "Output", path) for index, path in enumerate(job.outputs))
-    if job.summary:
-        skipped = job.summary.skipped_words.items()
-        lines = [f"{reason}: {counted(words, 'word')}" for reason, words in skipped] or ["nothing"]
-        yield from (("" if index else "Skipped", line) for index, line in enumerate(lines))
-
-
-def _tally(jobs: Sequence[Job]) -> str:
-    counts = Counter(job.status for job in jobs)
-    parts = [f"{counts[status]} {status}" for status in Status if counts[status]]
-    return f"{', '.join(parts)}." if parts else "The queue is empty."

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from audiobook.cli import options
-from audiobook.cli.terminal import show
+from audiobook.cli.terminal import input_lines, show
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener
 from audiobook.files import replacing, writing_in
@@ -38,16 +38,16 @@ def say(
         raise UsageError("--phonemes prints and makes no audio. Leave out --raw and -o.")
     with TerminalProgress() as progress:
         if phonemes:
-            _print_phonemes(options.input_lines() if text == "-" else [text], settings, progress)
+            _print_phonemes(input_lines() if text == "-" else [text], settings, progress)
             return
         path = (output or Path("speech.wav")).absolute()
-        passage = "\n".join(options.input_lines()) if text == "-" else text
+        passage = "\n".join(input_lines()) if text == "-" else text
         _write_speech(passage, path, raw, settings, progress)
     show(str(path))
 
 
 def _print_phonemes(lines: Iterable[str], settings: Settings, listener: Listener) -> None:
-    from audiobook.conversion.plan import choose_narrator
+    from audiobook.conversion.narrator import choose_narrator
 
     with choose_narrator(None, settings, listener).writer(listener) as writer:
         for line in lines:

@@ -1,8 +1,11 @@
-"""Words for the terminal. Results go to standard output, and all else to standard error."""
+"""The standard streams. Results go to standard output, and all else to standard error."""
 
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
+
+from audiobook.errors import UsageError
 
 # A book's title must not be able to move the cursor or recolour the terminal.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -22,6 +25,15 @@ def tell(message: str) -> None:
 
 def complain(error: Exception, book: Path | None = None) -> None:
     tell(f"audiobook: {book.name}: {error}" if book else f"audiobook: {error}")
+
+
+def input_lines() -> Iterator[str]:
+    """Standard input, a line at a time."""
+    try:
+        with open(sys.stdin.fileno(), encoding="utf-8-sig", closefd=False) as lines:
+            yield from (line.removesuffix("\n") for line in lines)
+    except UnicodeDecodeError as error:
+        raise UsageError("Standard input is not UTF-8 text. Save it as UTF-8.") from error
 
 
 def clock_time(seconds: float) -> str:

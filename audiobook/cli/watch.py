@@ -7,7 +7,6 @@ from typing import Annotated
 import typer
 
 from audiobook.cli import options
-from audiobook.cli.convert import BackgroundOption
 from audiobook.cli.terminal import tell
 from audiobook.errors import UsageError
 from audiobook.files import writing_in
@@ -18,10 +17,10 @@ from audiobook.settings import Settings
 def watch(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where books will arrive.")],
     settings: Settings,
-    background: BackgroundOption = False,
+    background: options.BackgroundOption = False,
 ) -> None:
     """Convert each book that arrives in a folder, into -o LIBRARY/Author/Series/Title."""
-    from audiobook.cli.running import RunProgress
+    from audiobook.cli.run_progress import RunProgress
     from audiobook.jobs import watch as watching
     from audiobook.jobs.library import Library
     from audiobook.jobs.queue import Queue

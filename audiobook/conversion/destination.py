@@ -1,8 +1,7 @@
-"""Where an audiobook goes, and how its files come to be there whole or not at all."""
+"""How an audiobook's files reach their place: whole, and over nothing that is not ours."""
 
 import hashlib
 import os
-import re
 import shutil
 import tempfile
 import threading
@@ -15,30 +14,12 @@ from filelock import FileLock, Timeout
 
 from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.conversion.manifest import SUFFIX, Manifest, manifests_folder
-from audiobook.conversion.naming import Names, is_folder
+from audiobook.conversion.naming import Names, is_folder, output_path
 from audiobook.conversion.recipe import Recipe
-from audiobook.errors import OutputError, UsageError
+from audiobook.errors import OutputError
 from audiobook.events import Listener, WaitingForOutput
 from audiobook.files import move_over, writing_in
 from audiobook.settings import Settings
-
-_ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
-
-
-def output_path(book_path: Path, settings: Settings) -> Path:
-    """The file that `settings.output` means for this book. Any others are named after it."""
-    suffixes = settings.format.suffixes
-    target = Path(settings.output or book_path.parent).absolute()
-    if settings.output and not is_folder(target):
-        if target.suffix.lower() in suffixes:
-            return target
-        if _ANY_FILE_SUFFIX.fullmatch(target.suffix):
-            raise UsageError(
-                f"{settings.output} is neither a folder nor the name of an {settings.format} file. "
-                f"End the name in {suffixes[0]}, or make the folder first."
-            )
-    path = target / f"{book_path.stem}{suffixes[0]}"
-    return Names(path, settings).sample if settings.sample else path
 
 
 class Destination:

@@ -6,25 +6,17 @@ from pathlib import Path
 from typing import Self
 
 from audiobook.audio.codec import Codec, codec_for
-from audiobook.audio.cover import as_jpeg
+from audiobook.audio.cover import as_jpeg, read_cover
 from audiobook.audio.tags import Tags
-from audiobook.book import Book, Cover, Metadata
-from audiobook.conversion.plan import (
-    Line,
-    Narrator,
-    choose_chapters,
-    choose_narrator,
-    estimate_seconds,
-    plan_lines,
-)
+from audiobook.book import Book, Metadata
+from audiobook.conversion.narrator import Narrator, choose_narrator
+from audiobook.conversion.plan import Line, choose_chapters, estimate_seconds, plan_lines
 from audiobook.conversion.sample import sample_of
 from audiobook.epub import read_book
 from audiobook.errors import BookError
 from audiobook.events import CoverLeftOut, Listener
 from audiobook.settings import Settings
 from audiobook.text.guesses import Guess, guessed_words
-
-_MAX_COVER_BYTES = 64 * 2**20
 
 
 @dataclass(frozen=True)
@@ -74,17 +66,5 @@ def _metadata(own: Metadata, settings: Settings) -> Metadata:
         title=settings.title or own.title,
         authors=(settings.author,) if settings.author else own.authors,
         language=settings.language or own.language,
-        cover=_chosen_cover(settings.cover) if settings.cover else own.cover,
+        cover=read_cover(settings.cover) if settings.cover else own.cover,
     )
-
-
-def _chosen_cover(path: Path) -> Cover:
-    """Unlike the book's own cover, one that was asked for is never left out."""
-    try:
-        if path.stat().st_size > _MAX_COVER_BYTES:
-            raise BookError(f"It is over {_MAX_COVER_BYTES // 2**20} MiB.")
-        return Cover(as_jpeg(Cover(path.read_bytes(), path.suffix)), "image/jpeg")
-    except (BookError, OSError) as error:
-        raise BookError(
-            f"{path} cannot be the cover. {error} Give a JPEG, PNG, WebP or SVG file."
-        ) from error

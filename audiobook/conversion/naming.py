@@ -5,10 +5,28 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from audiobook.errors import UsageError
 from audiobook.settings import Format, Settings
 
+_ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
 _SAFE_NAME_BYTES = 100
 _STEM_BYTES = 220  # leaves room for any ending below in a name of 255
+
+
+def output_path(book_path: Path, settings: Settings) -> Path:
+    """The file that `settings.output` means for this book. Any others are named after it."""
+    suffixes = settings.format.suffixes
+    target = Path(settings.output or book_path.parent).absolute()
+    if settings.output and not is_folder(target):
+        if target.suffix.lower() in suffixes:
+            return target
+        if _ANY_FILE_SUFFIX.fullmatch(target.suffix):
+            raise UsageError(
+                f"{settings.output} is neither a folder nor the name of an {settings.format} file. "
+                f"End the name in {suffixes[0]}, or make the folder first."
+            )
+    path = target / f"{book_path.stem}{suffixes[0]}"
+    return Names(path, settings).sample if settings.sample else path
 
 
 def safe_name(text: str) -> str:

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from audiobook.audio.mastering import Pcm, master, to_pcm
 from audiobook.book import Block, BlockKind, Chapter
-from audiobook.conversion.plan import Line, choose_narrator, plan_lines
+from audiobook.conversion.narrator import choose_narrator
+from audiobook.conversion.plan import Line, plan_lines
 from audiobook.errors import UsageError
 from audiobook.events import Listener, ignore
 from audiobook.kokoro.speech import Clip

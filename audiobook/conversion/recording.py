@@ -34,7 +34,9 @@ _LOOKAHEAD = 12  # lines that are phonemised before the synthesizer asks for the
 
 
 @dataclass(slots=True)
-class _Job:
+class _Slot:
+    """A line's place in the order, from its planning until it is handed over."""
+
     line: Line
     salvage: Salvage | None  # if that holds the line
     encoding: Future[Recording | None] | None = None
@@ -55,7 +57,7 @@ class Recorder:
         self._store = store
         self._meter = meter
         self._encoders = ThreadPoolExecutor(_ENCODER_THREADS, "encoder")
-        self._jobs: deque[_Job] = deque()  # every line that is planned and not yet handed over
+        self._slots: deque[_Slot] = deque()
         self._missing: set[str] = set()  # the keys of the lines in the next two
         self._unsubmitted: deque[Line] = deque()
         self._submitted: dict[Future[Clip], Line] = {}
@@ -68,12 +70,12 @@ class Recorder:
         """Closing the generator withdraws the waiting work, and stores what is finished."""
         self._meter.report()
         try:
-            while self._planning or self._jobs:
+            while self._planning or self._slots:
                 stop_if_set(cancel)
                 self._store_finished()
                 self._submit()
                 self._start_encoding()
-                if self._jobs and (first := self._jobs[0].encoding) and first.done():
+                if self._slots and (first := self._slots[0].encoding) and first.done():
                     yield from self._hand_over(first.result())
                 elif self._planning and len(self._unsubmitted) < _LOOKAHEAD:
                     self._plan(next(lines, None))
@@ -91,7 +93,7 @@ class Recorder:
             )
             return
         salvage = self._salvage if self._salvage and line in self._salvage else None
-        self._jobs.append(_Job(line, salvage))
+        self._slots.append(_Slot(line, salvage))
         if salvage or line.key in self._missing or line.key in self._store:
             self._meter.reused(line)
         else:
@@ -114,13 +116,13 @@ class Recorder:
     def _start_encoding(self) -> None:
         if self._planning and not (self._missing or self._synthesized):
             return  # a resume first races to what is missing, so that the devices can start
-        for job in islice(self._jobs, _ENCODER_WINDOW):
-            key = job.line.key
-            if job.encoding is None and job.salvage:
-                job.encoding = self._encoders.submit(job.salvage.recording, job.line)
-            elif job.encoding is None and key not in self._missing:
+        for slot in islice(self._slots, _ENCODER_WINDOW):
+            key = slot.line.key
+            if slot.encoding is None and slot.salvage:
+                slot.encoding = self._encoders.submit(slot.salvage.recording, slot.line)
+            elif slot.encoding is None and key not in self._missing:
                 fresh = key in self._synthesized
-                job.encoding = self._encoders.submit(self._encode, job.line, fresh)
+                slot.encoding = self._encoders.submit(self._encode, slot.line, fresh)
 
     def _encode(self, line: Line, synthesized: bool) -> Recording | None:
         clip = self._store.load(line.key)
@@ -135,24 +137,24 @@ class Recorder:
 
     def _hand_over(self, recording: Recording | None) -> Iterator[Recording]:
         if recording is None:
-            self._redo(self._jobs[0])
+            self._redo(self._slots[0])
             return
-        self._jobs.popleft()
+        self._slots.popleft()
         self._meter.encoded(recording.line, len(recording.packets) * self._codec.packet_seconds)
         yield recording
 
-    def _redo(self, job: _Job) -> None:
+    def _redo(self, slot: _Slot) -> None:
         """The clip proved torn, or has gone since it was planned."""
-        for twin in islice(self._jobs, _ENCODER_WINDOW):
-            if twin.line.key == job.line.key:
+        for twin in islice(self._slots, _ENCODER_WINDOW):
+            if twin.line.key == slot.line.key:
                 twin.encoding = None
-        if job.line.key not in self._missing:
-            self._missing.add(job.line.key)
-            self._unsubmitted.appendleft(job.line)
+        if slot.line.key not in self._missing:
+            self._missing.add(slot.line.key)
+            self._unsubmitted.appendleft(slot.line)
 
     def _wait(self) -> None:
         awaited: list[Future[Any]] = list(self._submitted)
-        if self._jobs and (first := self._jobs[0].encoding):
+        if self._slots and (first := self._slots[0].encoding):
             awaited.append(first)
         wait(awaited, POLL_SECONDS, FIRST_COMPLETED)
 

@@ -1,21 +1,17 @@
 """Reads the waiting books, so that a bad one is known in the evening and not in the morning."""
 
-import io
 import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PIL import Image
-
-from audiobook.audio.cover import as_jpeg
-from audiobook.book import Cover, count_words
+from audiobook.audio.cover import thumbnail
+from audiobook.book import count_words
 from audiobook.conversion import preflight
-from audiobook.errors import AudiobookError, BookError, OutputError
+from audiobook.errors import AudiobookError, OutputError
 from audiobook.events import Listener, ignore
 from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
 from audiobook.jobs.job import AHEAD, WAITING, Job, Summary, stamp_of
@@ -92,7 +88,7 @@ def summarise(queue: Queue, job: Job, listener: Listener) -> None:
         stamp=stamp,
         made_at=time.time(),
     )
-    queue.keep_cover(job.id, _thumbnail(found.metadata.cover))
+    queue.keep_cover(job.id, thumbnail(found.metadata.cover, _COVER_SIDE))
     news: dict[str, Any] = {"summary": summary} | ({"progress": 1.0} if found.up_to_date else {})
     queue.update([job.id], lambda now: replace(now, **news) if _same_work(job, now) else now)
 
@@ -104,13 +100,3 @@ def _refused(checked: Job, error: AudiobookError, now: Job) -> Job:
 def _same_work(checked: Job, now: Job) -> bool:
     """Reading takes a while, and the user may have changed the job meanwhile."""
     return (checked.settings, checked.replace_own) == (now.settings, now.replace_own)
-
-
-def _thumbnail(cover: Cover | None) -> bytes | None:
-    if cover:
-        with suppress(BookError):  # the conversion reports an unreadable cover
-            picture, jpeg = Image.open(io.BytesIO(as_jpeg(cover))), io.BytesIO()
-            picture.thumbnail((_COVER_SIDE, _COVER_SIDE))
-            picture.save(jpeg, "JPEG", quality=85)
-            return jpeg.getvalue()
-    return None

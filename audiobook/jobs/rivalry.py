@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Iterable
 
-from audiobook.conversion.destination import output_path
+from audiobook.conversion.naming import output_path
 from audiobook.errors import UsageError
 from audiobook.jobs.job import UNFINISHED, Job, Status
 

@@ -44,7 +44,7 @@ class Timing:
 
 
 @dataclass(frozen=True, eq=False)
-class _Passage:
+class _Stretch:
     """An utterance's frames, or some of them where it is too long for the device."""
 
     owner: int  # the utterance's place in its batch
@@ -63,14 +63,14 @@ class Model:
     def speak(self, utterances: Sequence[Utterance]) -> list[Clip]:
         timings = self.time(utterances)
         limit = min(self.prosody.max_frames, self.vocoder.max_frames)
-        passages = [
-            _Passage(owner, utterances[owner], timing.context[part], timing.text[part])
+        stretches = [
+            _Stretch(owner, utterances[owner], timing.context[part], timing.text[part])
             for owner, timing in enumerate(timings)
             for part in split_to_fit(timing.durations, limit)
         ]
         samples: list[list[Floats]] = [[] for _ in utterances]
-        for passage, spectrum in zip(passages, self._spectra(passages), strict=True):
-            samples[passage.owner].append(signals.inverse_stft(spectrum))
+        for stretch, spectrum in zip(stretches, self._spectra(stretches), strict=True):
+            samples[stretch.owner].append(signals.inverse_stft(spectrum))
         return [
             Clip(np.concatenate(parts), timing.durations)
             for parts, timing in zip(samples, timings, strict=True)
@@ -88,26 +88,26 @@ class Model:
             text.append(encoding.text.repeat(frames, axis=0))
         return list(map(Timing, durations, self.recurrent.contexts(prosody), text))
 
-    def _spectra(self, passages: Sequence[_Passage]) -> list[Floats]:
+    def _spectra(self, stretches: Sequence[_Stretch]) -> list[Floats]:
         feeds = [
             Feed(len(each.context), each.utterance.style[STYLE_SIZE:], {"context": each.context})
-            for each in passages
+            for each in stretches
         ]
         curves = self.prosody.run(feeds)
-        return self.vocoder.run(list(map(self._vocoder_feed, passages, curves)))
+        return self.vocoder.run(list(map(self._vocoder_feed, stretches, curves)))
 
-    def _vocoder_feed(self, passage: _Passage, curves: Floats) -> Feed:
+    def _vocoder_feed(self, stretch: _Stretch, curves: Floats) -> Feed:
         # Seeding the noise from the content makes a rerun give the same samples.
-        seed = int(passage.utterance.key, 16)
+        seed = int(stretch.utterance.key, 16)
         source = signals.stft(signals.harmonic_source(curves[:, 0], self.source_mixer, seed))
         inputs = {
-            "text": passage.text,
+            "text": stretch.text,
             "pitch": signals.windows(curves[:, :1], size=3, stride=2, padding=1),
             "energy": signals.windows(curves[:, 1:], size=3, stride=2, padding=1),
             "coarse_source": signals.windows(source, size=12, stride=6, padding=3),
             "source": source,
         }
-        return Feed(len(passage.text), passage.utterance.style[:STYLE_SIZE], inputs)
+        return Feed(len(stretch.text), stretch.utterance.style[:STYLE_SIZE], inputs)
 
 
 def split_to_fit(durations: Integers, max_frames: int) -> list[slice]:

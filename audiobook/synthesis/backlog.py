@@ -13,7 +13,7 @@ FRAMES_PER_TOKEN = 2.6  # typical, at speed 1
 
 
 @dataclass(eq=False)
-class Job:
+class Request:
     utterance: Utterance
     future: Future[Clip] = field(default_factory=Future)
     failed_on: list[Processor] = field(default_factory=list)  # one for each failure
@@ -29,53 +29,53 @@ class Backlog:
     def __init__(self) -> None:
         self.changed = threading.Condition()
         self.end: BaseException | None = None  # why no more work can be done
-        self._jobs: deque[Job] = deque()
+        self._requests: deque[Request] = deque()
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
-        job = Job(utterance)
+        request = Request(utterance)
         with self.changed:
-            self._jobs.append(job)
+            self._requests.append(request)
             self._announce()
-        return job.future
+        return request.future
 
-    def retry(self, jobs: Iterable[Job]) -> None:
+    def retry(self, requests: Iterable[Request]) -> None:
         with self.changed:
-            self._jobs.extendleft(reversed(list(jobs)))
+            self._requests.extendleft(reversed(list(requests)))
             self._announce()
 
     def close(self, reason: BaseException) -> None:
-        """Fail every job that waits, and any that comes later, with the first reason given."""
+        """Fail every request that waits, and any that comes later, with the first reason given."""
         with self.changed:
             self.end = self.end or reason
             self._announce()
 
     def _announce(self) -> None:
-        while self.end and self._jobs:
-            if _claim(job := self._jobs.popleft()):
-                job.future.set_exception(self.end)
+        while self.end and self._requests:
+            if _claim(request := self._requests.popleft()):
+                request.future.set_exception(self.end)
         self.changed.notify_all()
 
     def take(
-        self, frames: int, wanted: Callable[[Job], bool] | None = None, only_full: bool = False
-    ) -> list[Job]:
-        """A batch of about `frames`, halved for each time that its first job has failed."""
+        self, frames: int, wanted: Callable[[Request], bool] | None = None, only_full: bool = False
+    ) -> list[Request]:
+        """A batch of about `frames`, halved for each time that its first request has failed."""
         with self.changed:
-            batch: list[Job] = []
+            batch: list[Request] = []
             total = 0.0
-            for job in filter(wanted, self._jobs):
-                batch.append(job)
-                total += job.expected_frames
+            for request in filter(wanted, self._requests):
+                batch.append(request)
+                total += request.expected_frames
                 if total >= frames >> len(batch[0].failed_on):
                     break
             else:
                 if only_full:
                     return []
-            for job in batch:
-                self._jobs.remove(job)
-            live = [job for job in batch if _claim(job)]
+            for request in batch:
+                self._requests.remove(request)
+            live = [request for request in batch if _claim(request)]
             return live if live or not batch else self.take(frames, wanted, only_full)
 
 
-def _claim(job: Job) -> bool:
+def _claim(request: Request) -> bool:
     """False where its caller has withdrawn it."""
-    return job.future.running() or job.future.set_running_or_notify_cancel()
+    return request.future.running() or request.future.set_running_or_notify_cancel()

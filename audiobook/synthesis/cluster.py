@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from audiobook.errors import AudiobookError, CancelledError, DeviceError, UsageError
 from audiobook.kokoro.speech import MODEL_VERSION, Clip, Utterance
-from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.pool import Pool
 
 if TYPE_CHECKING:
@@ -34,7 +34,7 @@ class Cluster:
         self._client = _connect(address)
         self._backlog = Backlog()
         self._changed = self._backlog.changed  # guards everything below
-        self._sent: dict[Job, list[Job]] = {}  # batches, by their first job
+        self._sent: dict[Request, list[Request]] = {}  # batches, by their first request
         self._threads = 0
         self._used: set[str] = set()
         threading.Thread(target=self._dispatch, name="cluster", daemon=True).start()
@@ -46,7 +46,7 @@ class Cluster:
         self.close()
 
     def close(self) -> None:
-        self._stop(CancelledError("Stopped. Run the same command to go on."))
+        self._stop(CancelledError())
         self._client.close()
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
@@ -83,31 +83,31 @@ class Cluster:
         except Exception as error:  # noqa: BLE001 - it reaches the callers in their futures
             self._stop(self._failure(error))
 
-    def _send(self, batch: list[Job]) -> None:
+    def _send(self, batch: list[Request]) -> None:
         self._sent[batch[0]] = batch
-        utterances = _Parcel([job.utterance for job in batch])
+        utterances = _Parcel([request.utterance for request in batch])
         task = self._client.submit(speak, utterances, retries=_RETRIES, pure=False)
         task.add_done_callback(partial(self._receive, batch[0]))
 
-    def _receive(self, first: Job, task: Any) -> None:
+    def _receive(self, first: Request, task: Any) -> None:
         with self._changed:
             batch = self._sent.pop(first, [])  # none is left after a stop
             self._changed.notify_all()
         try:
             clips, devices = task.result()
         except Exception as error:  # noqa: BLE001 - as above
-            for job in batch:
-                job.future.set_exception(self._failure(error))
+            for request in batch:
+                request.future.set_exception(self._failure(error))
             return
         with self._changed:
             self._used.update(devices)
-        for job, clip in zip(batch, clips, strict=False):
-            job.future.set_result(clip)
+        for request, clip in zip(batch, clips, strict=False):
+            request.future.set_result(clip)
 
     def _stop(self, reason: AudiobookError) -> None:
         with self._changed:
             self._backlog.close(reason)
-            self._backlog.retry(job for batch in self._sent.values() for job in batch)
+            self._backlog.retry(request for batch in self._sent.values() for request in batch)
             self._sent.clear()
 
     def _failure(self, error: Exception) -> DeviceError:

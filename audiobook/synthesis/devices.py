@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field
 
 from audiobook.events import Event
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 
 
 @dataclass(frozen=True)
 class Processor:
     """One way to reach one CPU or GPU."""
 
-    backend: Backend
+    backend: Device
     name: str
     index: int = 0  # among the back end's own devices
     hardware: str = "cpu"  # the same for every back end that reaches this physical device
@@ -23,15 +23,15 @@ class Processor:
 
     @property
     def label(self) -> str:
-        return "cpu" if self.backend is Backend.CPU else f"{self.backend}:{self.index} {self.name}"
+        return "cpu" if self.backend is Device.CPU else f"{self.backend}:{self.index} {self.name}"
 
     @property
     def runs_text_on_cpu(self) -> bool:
         """Whether the attention and LSTM segments stay on the host."""
-        return self.backend not in (Backend.CUDA, Backend.DIRECTML)
+        return self.backend not in (Device.CUDA, Device.DIRECTML)
 
 
-CPU = Processor(Backend.CPU, "CPU")
+CPU = Processor(Device.CPU, "CPU")
 
 
 def pci_name(vendor_id: int, device_id: int) -> str:

@@ -12,7 +12,7 @@ from audiobook.errors import AudiobookError, CancelledError, DeviceError
 from audiobook.events import Listener, ignore
 from audiobook.kokoro.speech import Clip, Utterance
 from audiobook.settings import Device
-from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.devices import DeviceDropped, Setup
 from audiobook.synthesis.selection import choose_setups
 from audiobook.synthesis.soundness import defect_of
@@ -67,7 +67,7 @@ class Pool:
                 self._in_background(self._open_stations)
 
     def close(self) -> None:
-        self._stop(CancelledError("Stopped. Run the same command to go on."))
+        self._stop(CancelledError())
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
         self.start()
@@ -126,7 +126,7 @@ class Pool:
             if batch := self._next_batch(station):
                 self._run_batch(station, batch)
 
-    def _next_batch(self, station: Station) -> list[Job]:
+    def _next_batch(self, station: Station) -> list[Request]:
         with self._changed:
             while not station.closed:
                 # While the device has work, a later lane can afford to wait for a full batch.
@@ -138,28 +138,28 @@ class Pool:
                 self._changed.wait()
         return []
 
-    def _suits(self, station: Station, job: Job) -> bool:
-        """A job goes to the reserves, or stays where it keeps failing, only as a last resort."""
+    def _suits(self, station: Station, request: Request) -> bool:
+        """A request goes to the reserves, or stays where it keeps failing, only as a last resort."""
 
         def reluctance(candidate: Station) -> tuple[int, bool]:
-            failures = job.failed_on.count(candidate.setup.processor)
+            failures = request.failed_on.count(candidate.setup.processor)
             return failures // _FAILURES_TO_TRY_ELSEWHERE, candidate.setup.reserve
 
         return reluctance(station) == min(map(reluctance, self._stations))
 
-    def _run_batch(self, station: Station, batch: list[Job]) -> None:
+    def _run_batch(self, station: Station, batch: list[Request]) -> None:
         failed, reason = batch, ""
         try:
-            frames = sum(job.expected_frames for job in batch)
-            clips = station.speak([job.utterance for job in batch], frames)
+            frames = sum(request.expected_frames for request in batch)
+            clips = station.speak([request.utterance for request in batch], frames)
             failed = []
-            for job, clip in zip(batch, clips, strict=True):
+            for request, clip in zip(batch, clips, strict=True):
                 if defect := defect_of(clip):
-                    failed, reason = [*failed, job], defect
+                    failed, reason = [*failed, request], defect
                 else:
                     with self._changed:
                         self._used.add(station.label)
-                    job.future.set_result(clip)
+                    request.future.set_result(clip)
         except WorkerError as error:
             reason = str(error)
         except (AudiobookError, OSError) as error:
@@ -172,15 +172,15 @@ class Pool:
         else:
             station.failures_in_a_row = 0
 
-    def _retry(self, station: Station, jobs: list[Job], reason: str) -> None:
+    def _retry(self, station: Station, requests: list[Request], reason: str) -> None:
         # A passage that fails everywhere says nothing about the device.
-        if any(not job.failed_on for job in jobs):
+        if any(not request.failed_on for request in requests):
             self._blame(station, reason)
-        for job in jobs:
-            job.failed_on.append(station.setup.processor)
-            if len(job.failed_on) >= _FAILURES_TO_GIVE_UP:
-                job.future.set_exception(_failure(station, reason))
-        self._backlog.retry(job for job in jobs if not job.future.done())
+        for request in requests:
+            request.failed_on.append(station.setup.processor)
+            if len(request.failed_on) >= _FAILURES_TO_GIVE_UP:
+                request.future.set_exception(_failure(station, reason))
+        self._backlog.retry(request for request in requests if not request.future.done())
 
     def _blame(self, station: Station, reason: str) -> None:
         with self._changed:

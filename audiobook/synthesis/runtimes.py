@@ -19,10 +19,10 @@ from audiobook.errors import DownloadError
 from audiobook.files import writing_in
 from audiobook.paths import models_folder
 from audiobook.processes import module_command
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor
 
-PRIVATE_BACKENDS = (Backend.CUDA, Backend.ROCM)
+PRIVATE_BACKENDS = (Device.CUDA, Device.ROCM)
 _ROCM_VERSION_FILE = Path("/opt/rocm/.info/version")
 _PIP_OPTIONS = (
     "--only-binary=:all:",
@@ -37,11 +37,11 @@ _PIP_OPTIONS = (
 )
 
 
-def runtime_folder(backend: Backend) -> Path:
+def runtime_folder(backend: Device) -> Path:
     return models_folder() / "runtimes" / f"{backend}-{sys.implementation.cache_tag}"
 
 
-def installed_runtime(backend: Backend) -> str | None:
+def installed_runtime(backend: Device) -> str | None:
     """Its name and version."""
     for found in distributions(path=[str(runtime_folder(backend))]):
         if found.name.startswith("onnxruntime"):
@@ -49,9 +49,9 @@ def installed_runtime(backend: Backend) -> str | None:
     return None
 
 
-def default_requirements(backend: Backend, gpus: Sequence[Processor]) -> list[str]:
+def default_requirements(backend: Device, gpus: Sequence[Processor]) -> list[str]:
     """The build that suits the installed cards and driver, or the newest where there are none."""
-    if backend is Backend.CUDA:
+    if backend is Device.CUDA:
         if any(gpu.needs_cuda_12 for gpu in gpus):
             # A later cuDNN drops Volta, and has a library that this runtime does not preload.
             return ["onnxruntime-gpu[cuda,cudnn]>=1.22,<1.27", "nvidia-cudnn-cu12<9.11"]
@@ -61,7 +61,7 @@ def default_requirements(backend: Backend, gpus: Sequence[Processor]) -> list[st
     return ["onnxruntime-migraphx>=1.23,<2"]
 
 
-def install_runtime(backend: Backend, requirements: Sequence[str]) -> None:
+def install_runtime(backend: Device, requirements: Sequence[str]) -> None:
     """A requirement may be a wheel's path. A runtime that was there stays until this succeeds."""
     folder = runtime_folder(backend)
     scratch = folder.with_name("incoming")
@@ -89,7 +89,7 @@ def _pip_install(requirements: Sequence[str], target: Path) -> None:
         )
 
 
-def use_runtime(backend: Backend) -> None:
+def use_runtime(backend: Device) -> None:
     """Make the back end's own build this process's `onnxruntime`, before anything imports it."""
     if backend in PRIVATE_BACKENDS:
         importlib.import_module("numpy")  # ours, not the copy that came with the runtime

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import CPU, Processor, Setup
 from audiobook.synthesis.runtimes import PRIVATE_BACKENDS, installed_runtime
-from audiobook.synthesis.trials import Retest, Trials, Verdict, cores_to_feed, setup_for
+from audiobook.synthesis.sizing import Verdict, cores_to_feed, setup_for
+from audiobook.synthesis.trials import Retest, Trials
 from audiobook.synthesis.worker import Worker, WorkerError
 
 _SHARED_BYTES = 1200 << 20  # the parent and the mapped weights
@@ -18,11 +19,11 @@ _WORTHWHILE_SHARE = 0.1  # CPU workers join GPUs only to add at least this much
 _SURVEY_SECONDS = 60
 _NO_VULKAN = "no Vulkan driver was found; install your graphics card's ordinary driver"
 _NOTHING_FOUND = {
-    Backend.CUDA: "no NVIDIA GPU with a working driver was found",
-    Backend.ROCM: "no AMD GPU with the Linux ROCm driver was found",
-    Backend.DIRECTML: "it needs Windows and a DirectX 12 GPU",
-    Backend.WEBGPU: _NO_VULKAN,
-    Backend.NCNN: _NO_VULKAN,
+    Device.CUDA: "no NVIDIA GPU with a working driver was found",
+    Device.ROCM: "no AMD GPU with the Linux ROCm driver was found",
+    Device.DIRECTML: "it needs Windows and a DirectX 12 GPU",
+    Device.WEBGPU: _NO_VULKAN,
+    Device.NCNN: _NO_VULKAN,
 }
 
 
@@ -41,14 +42,14 @@ class Standing:
         return self.verdict.speed * max(1, self.workers)
 
 
-def choose_setups(device: Backend, spare_cores: int, listener: Listener) -> list[Setup]:
-    if device is Backend.CPU:
+def choose_setups(device: Device, spare_cores: int, listener: Listener) -> list[Setup]:
+    if device is Device.CPU:
         return [Setup()] * _cpu_workers(spare_cores)
     gpus = survey(listener)
-    if device is not Backend.AUTO:
+    if device is not Device.AUTO:
         return _named_setups(device, gpus, listener)
     if all(gpu.emulated or gpu.obstacle for gpu in gpus):
-        return choose_setups(Backend.CPU, spare_cores, listener)
+        return choose_setups(Device.CPU, spare_cores, listener)
     *on_gpus, on_cpu = rank(gpus, Trials(listener), spare_cores)
     setups = [setup_for(each.processor, each.verdict) for each in on_gpus if each.workers]
     reserves = _cpu_workers(spare_cores) - on_cpu.workers
@@ -109,7 +110,7 @@ def _judge(standing: Standing, rivals: Sequence[Standing], core_speed: float) ->
     return replace(standing, workers=1)
 
 
-def _named_setups(backend: Backend, gpus: Sequence[Processor], listener: Listener) -> list[Setup]:
+def _named_setups(backend: Device, gpus: Sequence[Processor], listener: Listener) -> list[Setup]:
     trials = Trials(listener, Retest.FAILED)
     reachable = [gpu for gpu in gpus if gpu.backend is backend]
     setups, failures = [], []
@@ -125,7 +126,7 @@ def _named_setups(backend: Backend, gpus: Sequence[Processor], listener: Listene
     return setups
 
 
-def _why_none(backend: Backend, listener: Listener) -> str:
+def _why_none(backend: Device, listener: Listener) -> str:
     if backend not in PRIVATE_BACKENDS or not installed_runtime(backend):
         return _NOTHING_FOUND[backend]
     try:

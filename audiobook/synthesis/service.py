@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from audiobook.events import Listener
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor, Setup
 from audiobook.synthesis.runtimes import use_runtime
 from audiobook.synthesis.serving import serve
@@ -24,7 +24,7 @@ class Service:
 
         return find_gpus()
 
-    def describe_runtime(self, backend: Backend) -> str:
+    def describe_runtime(self, backend: Device) -> str:
         use_runtime(backend)
         from audiobook.synthesis.backends.sessions import describe_runtime
 
@@ -33,7 +33,7 @@ class Service:
     def load(self, setup: Setup) -> None:
         use_runtime(setup.processor.backend)
         from audiobook.kokoro.forms import Forms
-        from audiobook.synthesis.backends.assembly import load_model
+        from audiobook.synthesis.backends.loading import load_model
 
         self._model = load_model(setup, Forms(self._listener))
 

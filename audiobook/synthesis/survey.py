@@ -11,7 +11,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor, pci_name
 from audiobook.synthesis.runtimes import installed_runtime
 
@@ -61,7 +61,7 @@ def _cuda() -> Iterator[Processor]:
         index, uuid, name, pci_id, mebibytes, driver, capability = row
         if visible is None or {index, uuid} & set(visible.split(",")):
             gpu = Processor(
-                Backend.CUDA,
+                Device.CUDA,
                 name,
                 int(index),
                 pci_name(_NVIDIA, int(pci_id, 16) >> 16),
@@ -86,7 +86,7 @@ def _rocm(vulkan: list[Processor]) -> Iterator[Processor]:
             variable = "HSA_OVERRIDE_GFX_VERSION"
             environment[variable] = os.environ.get(variable, stand_in)
         gpu = Processor(
-            Backend.ROCM,
+            Device.ROCM,
             names.get(hardware, "AMD GPU"),
             index,
             hardware,
@@ -108,25 +108,25 @@ def _properties(node: Path) -> dict[str, int]:
 
 def _directml() -> Iterator[Processor]:
     if platform.system() == "Windows":
-        yield from _listed_by_runtime(Backend.DIRECTML, "DxgiAdapterNumber", "onnxruntime-directml")
+        yield from _listed_by_runtime(Device.DIRECTML, "DxgiAdapterNumber", "onnxruntime-directml")
 
 
 def _webgpu(vulkan: list[Processor]) -> Iterator[Processor]:
     """The plugin numbers adapters from the most powerful, but cannot say which is which."""
     if platform.system() != "Linux":
-        yield from _listed_by_runtime(Backend.WEBGPU, "DxgiHighPerformanceIndex", _WEBGPU_PLUGIN)
+        yield from _listed_by_runtime(Device.WEBGPU, "DxgiHighPerformanceIndex", _WEBGPU_PLUGIN)
         return
     for index, gpu in enumerate(vulkan):
         yield replace(
             gpu,
-            backend=Backend.WEBGPU,
+            backend=Device.WEBGPU,
             index=index,
             software=f"{gpu.software}, {_WEBGPU_PLUGIN} {version(_WEBGPU_PLUGIN)}",
             environment={"ORT_WEBGPU_EP_ALLOW_SOFTWARE_ADAPTER": "1"} if gpu.emulated else {},
         )
 
 
-def _listed_by_runtime(backend: Backend, index_key: str, package: str) -> Iterator[Processor]:
+def _listed_by_runtime(backend: Device, index_key: str, package: str) -> Iterator[Processor]:
     from audiobook.synthesis.backends.sessions import gpus_of
 
     for gpu in gpus_of(backend):

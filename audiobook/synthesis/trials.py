@@ -5,7 +5,7 @@ import platform
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
@@ -16,12 +16,13 @@ from audiobook.events import Listener
 from audiobook.files import read_record, write_record
 from audiobook.kokoro.forms import FORMS_VERSION
 from audiobook.kokoro.packing import LADDER
-from audiobook.kokoro.speech import FRAMES_PER_SECOND, SAMPLE_RATE, Clip, Utterance
+from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.paths import state_folder
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, Setup, TestingDevice
+from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
 from audiobook.synthesis.station import Station
 from audiobook.synthesis.worker import WorkerError
@@ -37,34 +38,6 @@ _SENTENCE = (
 )
 _WORTH_A_FULL_BATCH = 1.0  # speed on the phrase
 _FAILURE_KEPT_SECONDS = 24 * 3600  # the cause may have been a game that held the memory
-_BATCH_SECONDS = 10  # the work that a crash may cost
-_MAX_BATCH_FRAMES = 8192
-_DEVICE_BYTES_PER_FRAME = 3 << 19  # fp32 activations in all strips, with room for the desktop
-_ASSUMED_MEMORY_BYTES = 4 << 30
-# WebGPU binds 128 MiB to a buffer; ncnn needs only room for a long chunk.
-_MAX_STRIP_FRAMES = {Backend.WEBGPU: 2048, Backend.NCNN: 2048}
-_MAX_LANES = 8
-
-
-@dataclass(frozen=True)
-class Verdict:
-    speed: float = 0.0  # seconds of audio for each second of work; for a CPU, on one core
-    half: bool = False
-    strip_frames: int = 0
-    failure: str | None = None
-
-
-def setup_for(processor: Processor, verdict: Verdict) -> Setup:
-    if processor.backend is Backend.CPU:
-        return Setup(processor)
-    batch_frames = min(_MAX_BATCH_FRAMES, int(verdict.speed * FRAMES_PER_SECOND * _BATCH_SECONDS))
-    lanes = 1 + min(cores_to_feed(processor, verdict.speed), host.usable_cores(), _MAX_LANES - 1)
-    return Setup(processor, verdict.half, verdict.strip_frames, batch_frames, lanes, verdict.speed)
-
-
-def cores_to_feed(processor: Processor, speed: float) -> int:
-    speed_per_core = 25 if processor.runs_text_on_cpu else 75
-    return 1 + int(speed / speed_per_core)
 
 
 class Retest(Enum):
@@ -107,7 +80,7 @@ class Trials:
 
     def _try_each_form(self, processor: Processor) -> Verdict:
         references, cpu_speed = self._on_cpu
-        if processor.backend is Backend.CPU:
+        if processor.backend is Device.CPU:
             return Verdict(cpu_speed)
         failure = ""
         for half in (True, False):
@@ -146,13 +119,6 @@ def _timed(station: Station, batch: list[Utterance], rounds: int) -> tuple[list[
         results = list(lanes.map(lambda _: station.speak(batch, LADDER[0]), range(rounds)))
     audio_seconds = rounds * sum(len(clip.samples) for clip in results[0]) / SAMPLE_RATE
     return results[0], audio_seconds / (time.perf_counter() - started)
-
-
-def longest_strip(processor: Processor, half: bool) -> int:
-    memory = processor.memory_bytes or _ASSUMED_MEMORY_BYTES
-    room = memory // _DEVICE_BYTES_PER_FRAME * (3 if half else 2) // 2
-    room = min(room, _MAX_STRIP_FRAMES.get(processor.backend, room))
-    return max(rung for rung in LADDER if rung <= max(room, LADDER[1]))
 
 
 def _record_path(processor: Processor) -> Path:

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 
 class Pause(StrEnum):
-    """The kind of silence after a chunk, shortest first."""
+    """The kind of silence after a chunk, shortest first. Each value names a field of `Pauses`."""
 
     CLAUSE = "clause"  # a cut inside a long sentence
     SENTENCE = "sentence"
     PARAGRAPH = "paragraph"
     HEADING = "heading"
-    SCENE_BREAK = "scene break"
+    SCENE_BREAK = "scene"
 
 
 class Link(NamedTuple):

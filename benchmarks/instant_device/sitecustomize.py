@@ -16,12 +16,12 @@ from audiobook.kokoro.operations import Feed, Segment
 from audiobook.kokoro.speech import Floats, Integers
 from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.synthesis import runtimes
-from audiobook.synthesis.backends import assembly
+from audiobook.synthesis.backends import loading
 from audiobook.synthesis.backends.strips import StripRunner
 from audiobook.synthesis.backlog import FRAMES_PER_TOKEN
 from audiobook.synthesis.devices import Setup
 
-REAL_MODEL = assembly.load_model(Setup(), Forms(ignore))
+REAL_MODEL = loading.load_model(Setup(), Forms(ignore))
 
 
 class Replay(StripRunner):
@@ -67,5 +67,5 @@ def load_model(setup: Setup, forms: Forms) -> Model:
     return replace(model, recurrent=InstantRecurrent())
 
 
-assembly.load_model = load_model
+loading.load_model = load_model
 runtimes.use_runtime = lambda backend: None

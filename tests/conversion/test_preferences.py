@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.book import Notes
-from audiobook.conversion.plan import choose_narrator
+from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.preferences import (
     Preferences,
     load_preferences,

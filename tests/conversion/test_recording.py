@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from audiobook.audio.codec import codec_for
 from audiobook.book import Block, BlockKind, Chapter
-from audiobook.conversion.plan import Line, Narrator
+from audiobook.conversion.narrator import Narrator
+from audiobook.conversion.plan import Line
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.recording import Recorder
 from audiobook.errors import CancelledError, DeviceError

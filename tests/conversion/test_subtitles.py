@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 
 from audiobook.audio.subtitles import Cue, write_subtitles
 from audiobook.book import Block, BlockKind, Chapter
+from audiobook.conversion.alignment import cue_times, sentence_times
 from audiobook.conversion.timeline import ChunkTime, Delivery
-from audiobook.conversion.timing import cue_times, sentence_times
 from audiobook.convert import convert
 from audiobook.settings import Device, Settings, Subtitles
 from audiobook.text.script import ScriptWriter

@@ -7,7 +7,7 @@ from audiobook.kokoro.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
 from audiobook.settings import Device
 from audiobook.synthesis.backlog import Backlog
 from audiobook.synthesis.devices import Processor
-from audiobook.synthesis.trials import Verdict, setup_for
+from audiobook.synthesis.sizing import Verdict, setup_for
 from audiobook.text.script import ScriptWriter
 from tests.speaking import cpu_model, utterance
 

@@ -17,7 +17,7 @@ from audiobook.events import ignore
 from audiobook.kokoro.forms import Forms
 from audiobook.settings import Device, Settings
 from audiobook.synthesis import station
-from audiobook.synthesis.backlog import Backlog, Job
+from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.devices import DeviceDropped, Processor, Setup
 from audiobook.synthesis.pool import Pool
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance
@@ -144,10 +144,10 @@ def test_workers_end_with_a_parent_that_is_killed():
 def test_a_failed_batch_is_retried_first_and_at_half_the_size():
     backlog, batch = Backlog(), [utterance("a" * 98) for _ in range(20)]
     futures = [backlog.submit(each) for each in batch]
-    frames = int(8 * Job(batch[0]).expected_frames)
+    frames = int(8 * Request(batch[0]).expected_frames)
     failed = backlog.take(frames)
-    for job in failed:
-        job.failed_on.append(UNSTARTABLE.processor)
+    for request in failed:
+        request.failed_on.append(UNSTARTABLE.processor)
     backlog.retry(failed)
-    assert [job.future for job in failed] == futures[:8]
+    assert [request.future for request in failed] == futures[:8]
     assert backlog.take(frames) == failed[:4]

@@ -11,8 +11,9 @@ from audiobook.synthesis import devices, host, survey, trials
 from audiobook.synthesis.devices import CPU, Processor
 from audiobook.synthesis.runtimes import default_requirements
 from audiobook.synthesis.selection import rank
+from audiobook.synthesis.sizing import Verdict
 from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.trials import Retest, Trials, Verdict
+from audiobook.synthesis.trials import Retest, Trials
 from audiobook.synthesis.worker import WorkerError
 from tests.speaking import PHRASES, cpu_model, utterance
 

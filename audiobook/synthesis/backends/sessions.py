@@ -12,7 +12,7 @@ import onnxruntime
 from numpy.typing import NDArray
 
 from audiobook.kokoro.speech import Floats
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.devices import CPU, Processor
 
 _CPU = "CPUExecutionProvider"
@@ -20,11 +20,11 @@ _MIGRAPHX = "MIGraphXExecutionProvider"
 _WEBGPU = "WebGpuExecutionProvider"
 # In order of preference. A build that still has the ROCm provider has no MIGraphX kernel cache.
 _PROVIDERS = {
-    Backend.CPU: (_CPU,),
-    Backend.CUDA: ("CUDAExecutionProvider",),
-    Backend.ROCM: ("ROCMExecutionProvider", _MIGRAPHX),
-    Backend.DIRECTML: ("DmlExecutionProvider",),
-    Backend.WEBGPU: (_WEBGPU,),
+    Device.CPU: (_CPU,),
+    Device.CUDA: ("CUDAExecutionProvider",),
+    Device.ROCM: ("ROCMExecutionProvider", _MIGRAPHX),
+    Device.DIRECTML: ("DmlExecutionProvider",),
+    Device.WEBGPU: (_WEBGPU,),
 }
 # A process has one GPU. Taking turns on it bounds its memory, and DirectML and WebGPU require it.
 _GPU_TURN = threading.Lock()
@@ -54,7 +54,7 @@ class Session:
             options.add_session_config_entry("session.disable_prepacking", "1")
         for name, size in fixed.sizes.items() if fixed else ():
             options.add_free_dimension_override_by_name(name, size)
-        on_gpu = processor.backend is not Backend.CPU
+        on_gpu = processor.backend is not Device.CPU
         if on_gpu and fixed:
             options.add_session_config_entry("session.disable_cpu_ep_fallback", "1")
         self._turn = _GPU_TURN if on_gpu else contextlib.nullcontext()
@@ -73,7 +73,7 @@ def describe_runtime() -> str:
     return f"{package_name} {onnxruntime.__version__}"
 
 
-def gpus_of(backend: Backend) -> list[Any]:
+def gpus_of(backend: Device) -> list[Any]:
     """ONNX Runtime's descriptions of the GPUs that a back end can use."""
     gpu = onnxruntime.OrtHardwareDeviceType.GPU
     return [each.device for each in _provider_devices(backend) if each.device.type == gpu]
@@ -113,14 +113,14 @@ def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | 
     backend = processor.backend
     provider = _provider_for(backend)
     chosen = _provider_options(provider, graph, processor, fixed)
-    if backend is Backend.CUDA:
+    if backend is Device.CUDA:
         onnxruntime.preload_dlls(directory="")  # the libraries that were installed beside it
-    if backend is Backend.DIRECTML:
+    if backend is Device.DIRECTML:
         options.enable_mem_pattern = False
         options.execution_mode = onnxruntime.ExecutionMode.ORT_SEQUENTIAL
-    if backend is Backend.WEBGPU:
+    if backend is Device.WEBGPU:
         options.add_provider_for_devices(_provider_devices(backend)[:1], chosen)
-    providers = None if backend is Backend.WEBGPU else [(provider, chosen)]
+    providers = None if backend is Device.WEBGPU else [(provider, chosen)]
     not_started = f"{provider} did not take the model; its libraries or driver may be missing"
     try:
         session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
@@ -133,18 +133,18 @@ def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | 
     return session
 
 
-def _provider_for(backend: Backend) -> str:
-    plugged_in = _provider_devices(backend) if backend is Backend.WEBGPU else []
+def _provider_for(backend: Device) -> str:
+    plugged_in = _provider_devices(backend) if backend is Device.WEBGPU else []
     offered = {*onnxruntime.get_available_providers(), *(each.ep_name for each in plugged_in)}
     for provider in _PROVIDERS[backend]:
-        if provider in offered and (plugged_in or backend is not Backend.WEBGPU):
+        if provider in offered and (plugged_in or backend is not Device.WEBGPU):
             return provider
     raise RuntimeError(f"{describe_runtime()} finds no {backend} device")
 
 
 @cache
-def _provider_devices(backend: Backend) -> list[Any]:
-    if backend is Backend.WEBGPU:
+def _provider_devices(backend: Device) -> list[Any]:
+    if backend is Device.WEBGPU:
         from onnxruntime_ep_webgpu import get_library_path
 
         onnxruntime.register_execution_provider_library("webgpu", get_library_path())

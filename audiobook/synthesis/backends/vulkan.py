@@ -9,7 +9,7 @@ import numpy as np
 from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.operations import Feed, Segment
 from audiobook.kokoro.speech import Floats
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.devices import CompilingKernels, Processor, Setup, pci_name
 
 _SOFTWARE = 3  # ncnn's types, from 0: discrete, integrated, virtual, software
@@ -22,7 +22,7 @@ def vulkan_devices() -> list[Processor]:
     found = [(index, ncnn.get_gpu_info(index)) for index in range(ncnn.get_gpu_count())]
     return [
         Processor(
-            Backend.NCNN,
+            Device.NCNN,
             info.device_name(),
             index,
             pci_name(info.vendor_id(), info.device_id()),

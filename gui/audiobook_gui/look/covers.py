@@ -10,7 +10,7 @@ from audiobook_gui.look.theme import font
 _SHARPEST = 3  # device pixels for each of the layout's
 
 
-def thumbnail(picture: bytes | None, height: int) -> QImage:
+def scaled_cover(picture: bytes | None, height: int) -> QImage:
     """Null where there is no picture. Any thread may call this."""
     image = QImage.fromData(picture or b"")
     if image.isNull():

@@ -15,7 +15,7 @@ from audiobook.jobs.job import AHEAD, WAITING, Job, Status
 from audiobook.jobs.process import Task
 from audiobook.settings import Settings
 from audiobook_gui.bridge import Bridge, OnFailure, Value, discard
-from audiobook_gui.look.covers import thumbnail
+from audiobook_gui.look.covers import scaled_cover
 from audiobook_gui.memory import Memory
 from audiobook_gui.queue.driver import Driver, Snapshot
 
@@ -102,7 +102,7 @@ class QueueLink(QObject):
         self._order(change_each)
 
     def fetch_cover(self, job_id: int, height: int, then: Callable[[QImage], None]) -> None:
-        self.in_turn(lambda: thumbnail(self._driver.queue.cover(job_id), height), then)
+        self.in_turn(lambda: scaled_cover(self._driver.queue.cover(job_id), height), then)
 
     def in_turn(self, work: Callable[[], Value], then: Callable[[Value], object]) -> None:
         """Work on a file that jobs depend on, after the orders so far and before any later one."""

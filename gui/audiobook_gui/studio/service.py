@@ -1,6 +1,5 @@
 """The studio from the inside. Imports are late, so that each request pays only for its own."""
 
-import io
 import re
 import threading
 from contextlib import suppress
@@ -8,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from audiobook.book import Book, Notes
-from audiobook.errors import AudiobookError, BookError, DeviceError, DownloadError, LanguageError
+from audiobook.errors import AudiobookError, DeviceError, DownloadError, LanguageError
 from audiobook.events import Listener, ignore
 from audiobook.jobs.job import stamp_of
 from audiobook.settings import Device, Settings
@@ -53,21 +52,11 @@ class Service:
         )
 
     def cover(self, path: Path, settings: Settings, side: int) -> bytes | None:
-        from PIL import Image
+        from audiobook.audio.cover import read_cover, thumbnail
 
-        from audiobook.audio.cover import as_jpeg
-        from audiobook.conversion.edition import Edition
-
-        book = _book(path, settings)
         if settings.cover:
-            book = Edition.prepare(path, Settings(cover=settings.cover, language="en"), ignore).book
-        if cover := book.metadata.cover:
-            with suppress(BookError):  # the conversion tells of a book's unreadable cover
-                picture, jpeg = Image.open(io.BytesIO(as_jpeg(cover))), io.BytesIO()
-                picture.thumbnail((side, side))
-                picture.save(jpeg, "JPEG", quality=90)
-                return jpeg.getvalue()
-        return None
+            return thumbnail(read_cover(settings.cover), side)
+        return thumbnail(_book(path, settings).metadata.cover, side)
 
     def chapter_text(self, path: Path, settings: Settings, number: int) -> str:
         return _book(path, settings).chapters[number - 1].text
@@ -78,18 +67,16 @@ class Service:
 
     def names(self, path: Path, settings: Settings) -> list[Name]:
         from audiobook.conversion.lexicons import lexicon_for
-        from audiobook.conversion.plan import choose_chapters, choose_narrator
+        from audiobook.conversion.narrator import choose_narrator
+        from audiobook.conversion.plan import choose_chapters
         from audiobook.text.guesses import guessed_words
 
         book = _book(path, settings)
-        guesses = guessed_words(
-            choose_chapters(book, settings.chapters),
-            choose_narrator(book.metadata.language, settings, self._listener).language,
-            self._listener,
-            lexicon_for(None, Settings()).with_hints(
-                book.pronunciations
-            ),  # the corrected ones stay in the list
-        )
+        # Without this book's corrections, so that a corrected name stays in the list.
+        lexicon = lexicon_for(None, Settings()).with_hints(book.pronunciations)
+        language = choose_narrator(book.metadata.language, settings, self._listener).language
+        chapters = choose_chapters(book, settings.chapters)
+        guesses = guessed_words(chapters, language, self._listener, lexicon)
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
     def cast(self, voice: str | None, language: str) -> Cast:
@@ -116,7 +103,7 @@ class Service:
 
     def warm_up(self, settings: Settings, language: str) -> None:
         """Load the model and the phonemiser, unless that would start the big download."""
-        from audiobook.conversion.plan import choose_narrator
+        from audiobook.conversion.narrator import choose_narrator
         from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
 
         if self.has_model():

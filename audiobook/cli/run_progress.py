@@ -1,43 +1,19 @@
 """Tells the terminal how a run of many books goes, for `convert`, `queue` and `watch`."""
 
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, Self
 
 from audiobook.cli.progress import TerminalProgress
 from audiobook.cli.terminal import clock_time, complain, show, tell
-from audiobook.errors import UsageError
 from audiobook.events import Event, Progress, WritingOutput
 from audiobook.jobs.events import Checking, FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
 from audiobook.jobs.forecast import Forecast
 from audiobook.phrases import counted, rough_time
-from audiobook.settings import Device
 
 if TYPE_CHECKING:
     from audiobook.convert import Result
-    from audiobook.jobs.runner import OpenSynthesizer
-
-
-@contextmanager
-def synthesizers_on(cluster: str | None) -> Iterator["OpenSynthesizer | None"]:
-    """What gives a runner the cluster at this address; None leaves it this machine's devices."""
-    if cluster is None:
-        yield None
-        return
-    from audiobook.synthesis.cluster import Cluster
-
-    def lend(device: Device) -> nullcontext[Cluster]:
-        if device is not Device.AUTO:
-            raise UsageError(
-                f"A cluster's workers choose their own devices, so --device {device} cannot hold. "
-                "Leave out one of --cluster and --device."
-            )
-        return nullcontext(connected)
-
-    with Cluster(cluster) as connected:
-        yield lend
 
 
 def show_outputs(ending: JobEnded) -> None:

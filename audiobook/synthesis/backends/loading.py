@@ -4,7 +4,7 @@ from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.model import Model, SegmentRunner
 from audiobook.kokoro.network import PROSODY, VOCODER
 from audiobook.kokoro.operations import Segment
-from audiobook.settings import Device as Backend
+from audiobook.settings import Device
 from audiobook.synthesis.backends.cpu import CpuRunner
 from audiobook.synthesis.backends.recurrent import BatchedRecurrentRunner
 from audiobook.synthesis.backends.sessions import Session
@@ -31,9 +31,9 @@ def load_model(setup: Setup, forms: Forms) -> Model:
 
 
 def _runner(forms: Forms, segment: Segment, setup: Setup, half: bool) -> SegmentRunner:
-    if setup.processor.backend is Backend.CPU:
+    if setup.processor.backend is Device.CPU:
         return CpuRunner(forms, segment)
-    if setup.processor.backend is Backend.NCNN:
+    if setup.processor.backend is Device.NCNN:
         from audiobook.synthesis.backends.vulkan import VulkanRunner
 
         return VulkanRunner(forms, segment, setup, half)

@@ -1,0 +1,59 @@
+"""Who reads a book: the voices, their pace, and the language whose rules they follow."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from audiobook.conversion.lexicons import lexicon_for
+from audiobook.events import ForeignVoice, Listener
+from audiobook.kokoro.speech import Utterance, Voice
+from audiobook.kokoro.voices import default_voice_name, load_voice
+from audiobook.settings import Pauses, Settings
+from audiobook.text.chunks import Chunk
+from audiobook.text.languages import spoken_language
+from audiobook.text.lexicon import NO_LEXICON, Lexicon
+from audiobook.text.script import ScriptWriter
+
+
+@dataclass(frozen=True)
+class Narrator:
+    voice: Voice
+    language: str  # whose rules turn the text into phonemes
+    speed: float
+    pauses: Pauses = Pauses()  # noqa: RUF009 - it is frozen
+    dialogue_voice: Voice | None = None
+    lexicon: Lexicon = NO_LEXICON
+
+    @property
+    def voices(self) -> tuple[Voice, ...]:
+        return tuple(filter(None, (self.voice, self.dialogue_voice)))
+
+    def writer(self, listener: Listener) -> ScriptWriter:
+        return ScriptWriter(self.language, listener, self.lexicon, bool(self.dialogue_voice))
+
+    def utterance(self, chunk: Chunk) -> Utterance:
+        voice = self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice
+        return voice.utterance(chunk.phonemes, self.speed)
+
+
+def choose_narrator(
+    book_language: str | None, settings: Settings, listener: Listener, book_path: Path | None = None
+) -> Narrator:
+    """A voice brings its own language's rules, unless `settings.language` names another."""
+    wanted = settings.language or book_language
+    language = spoken_language(wanted or "en")
+    voice = load_voice(
+        settings.voice or settings.usual_voice or default_voice_name(language), listener
+    )
+    if wanted and not settings.voice and not _speaks(voice, language):
+        voice = load_voice(default_voice_name(language), listener)
+    if wanted and not settings.language and not _speaks(voice, language):
+        listener(ForeignVoice(voice.name, voice.language, language))
+    if _speaks(voice, language) or not settings.language:
+        language = voice.language
+    dialogue = load_voice(settings.dialogue_voice, listener) if settings.dialogue_voice else None
+    lexicon = lexicon_for(book_path, settings)
+    return Narrator(voice, language, settings.speed, settings.pauses, dialogue, lexicon)
+
+
+def _speaks(voice: Voice, language: str) -> bool:
+    return voice.language.partition("-")[0] == language.partition("-")[0]
