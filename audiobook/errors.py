@@ -21,6 +21,10 @@ class LanguageError(AudiobookError):
     """No voice speaks the language, or its extra is not installed."""
 
 
+class LexiconError(AudiobookError):
+    """A lexicon cannot be read, or has a mistake in it."""
+
+
 class VoiceError(AudiobookError):
     """A voice's file is missing or damaged."""
 

@@ -12,7 +12,7 @@ import typer
 from audiobook.book import Pronunciation
 from audiobook.cli import options
 from audiobook.cli.terminal import complain, input_lines, show, tell
-from audiobook.errors import UsageError
+from audiobook.errors import LexiconError, UsageError
 from audiobook.settings import Settings
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _describe(moment: "Moment") -> Iterator[str]:
 def _ask(manifest: "Manifest") -> Iterator[Pronunciation]:
     """Entries from standard input, up to an empty line. At a terminal, a slip is asked again."""
     from audiobook.conversion.correction import check_correction
-    from audiobook.text.lexicon_file import LexiconError, parse_entry
+    from audiobook.text.lexicon_file import parse_entry
 
     tell("Type `word = respelling` or `word = /IPA/`, one a line. An empty line ends.")
     for line in map(str.strip, input_lines()):

@@ -14,10 +14,10 @@ from audiobook.epub.listings import leave_out_listings
 from audiobook.epub.matter import doubt_markup, leave_out_matter
 from audiobook.epub.narration import Narration
 from audiobook.epub.notes import find_notes
-from audiobook.epub.outline import Mark, complete_outline, marks_from_contents
+from audiobook.epub.outline import SectionMark, complete_outline, marks_from_contents
 from audiobook.epub.passages import Manuscript, narrated_words
 from audiobook.epub.plain import is_plain, read_plain
-from audiobook.epub.publication import read_epub
+from audiobook.epub.reading import read_epub
 from audiobook.errors import BookError
 
 
@@ -43,7 +43,7 @@ def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int]
     return Book(metadata, chapters, narration.skipped(), pronunciations)
 
 
-def _sort_out(manuscript: Manuscript) -> list[Mark]:
+def _sort_out(manuscript: Manuscript) -> list[SectionMark]:
     """Label what is left out, and return where the sections start."""
     doubt_markup(manuscript.passages)
     leave_out_gutenberg(manuscript.passages)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from audiobook.book import BlockKind, Metadata
 from audiobook.epub import titles
 from audiobook.epub.numbering import Rank, is_only_a_number, is_part, is_subsection, rank_of
-from audiobook.epub.outline import Mark, ends_of
+from audiobook.epub.outline import SectionMark, ends_of
 from audiobook.epub.passages import SCATTERED, Passage, Reason, narrated, narrated_words
 from audiobook.epub.wording import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist, meanings_of
 
@@ -57,7 +57,7 @@ class Section:
         self.children = []
 
 
-def divide(passages: list[Passage], marks: list[Mark], metadata: Metadata) -> list[Section]:
+def divide(passages: list[Passage], marks: list[SectionMark], metadata: Metadata) -> list[Section]:
     """Chapters that hold every passage between them, in order, and each something to narrate."""
     book = _nest([*_sections(passages, marks, metadata)])
     _find_wrappers(book, book.words)
@@ -73,7 +73,9 @@ def divide(passages: list[Passage], marks: list[Mark], metadata: Metadata) -> li
     return chapters
 
 
-def _sections(passages: list[Passage], marks: list[Mark], metadata: Metadata) -> Iterator[Section]:
+def _sections(
+    passages: list[Passage], marks: list[SectionMark], metadata: Metadata
+) -> Iterator[Section]:
     names = {gist(name) for name in (metadata.title, *metadata.authors)}
     has_begun = False
     for mark, end in zip(marks, ends_of(marks, len(passages)), strict=True):

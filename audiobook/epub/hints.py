@@ -8,7 +8,7 @@ from audiobook.epub.archive import Archive
 from audiobook.epub.language import primary, standard_tag
 from audiobook.epub.markup import Element, MarkupError, attributes_of, parse_xml, tag_of, text_of
 from audiobook.epub.package import Package
-from audiobook.epub.passages import Hint, Lexicon
+from audiobook.epub.passages import Hint, PlsLexicon
 from audiobook.epub.traits import BLOCK_TAGS
 
 _PLS = "application/pls+xml"
@@ -28,15 +28,15 @@ def lexicon_names(archive: Archive, package: Package) -> list[str]:
     return [name for name in dict.fromkeys(names) if archive.find(name)]
 
 
-def read_lexicons(archive: Archive, names: Iterable[str]) -> Iterator[Lexicon]:
+def read_lexicons(archive: Archive, names: Iterable[str]) -> Iterator[PlsLexicon]:
     for name in names:
         with suppress(MarkupError):  # a book reads well without its hints
             root = parse_xml(archive.read(name))
             language = standard_tag(attributes_of(root).get("lang", ""))
-            yield Lexicon(language, list(_entries(root)))
+            yield PlsLexicon(language, list(_entries(root)))
 
 
-def pronunciations_in(languages: set[str], lexicons: list[Lexicon]) -> tuple[Pronunciation, ...]:
+def pronunciations_in(languages: set[str], lexicons: list[PlsLexicon]) -> tuple[Pronunciation, ...]:
     """The first entry for each word. A French lexicon must not change the English "pain"."""
     by_word: dict[str, Pronunciation] = {}
     for lexicon in lexicons:

@@ -12,7 +12,7 @@ from itertools import groupby, islice, pairwise, takewhile
 
 from audiobook.book import BlockKind
 from audiobook.epub.numbering import rank_of
-from audiobook.epub.outline import Mark
+from audiobook.epub.outline import SectionMark
 from audiobook.epub.passages import Manuscript, Passage, Reason, leave_out, narrated, narrated_words
 from audiobook.epub.wording import IMPRINT_SIGNS, OWN_SECTION, meanings_of, reads_as_prose
 
@@ -72,7 +72,7 @@ def doubt_markup(passages: list[Passage]) -> None:
                     passage.left_out = None
 
 
-def leave_out_matter(manuscript: Manuscript, marks: list[Mark]) -> None:
+def leave_out_matter(manuscript: Manuscript, marks: list[SectionMark]) -> None:
     pages = [*_pages(manuscript, marks)]
     reason: Reason | None = None
     for page in pages if len(pages) > 1 else ():
@@ -87,7 +87,7 @@ def leave_out_matter(manuscript: Manuscript, marks: list[Mark]) -> None:
         _leave_out_imprint_lines(line for page in outer_pages for line in page.passages[::step])
 
 
-def _pages(manuscript: Manuscript, marks: list[Mark]) -> Iterator[_Page]:
+def _pages(manuscript: Manuscript, marks: list[SectionMark]) -> Iterator[_Page]:
     passages = manuscript.passages
     titles = {mark.index: mark.title for mark in marks if mark.is_on_its_page}
     landmarks = _landmarks(manuscript)

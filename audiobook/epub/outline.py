@@ -18,7 +18,7 @@ _SHORTEST_FILE_CHAPTER_WORDS = 500
 
 
 @dataclass(frozen=True)
-class Mark:
+class SectionMark:
     """The start of a section."""
 
     index: int  # of its first passage
@@ -27,11 +27,11 @@ class Mark:
     is_on_its_page: bool = True  # False where the contents name a picture before this text
 
 
-def marks_from_contents(manuscript: Manuscript) -> list[Mark]:
+def marks_from_contents(manuscript: Manuscript) -> list[SectionMark]:
     passages, anchors = manuscript.passages, manuscript.anchors
     entries = _meaningful(manuscript.contents)
     headings = _short_lines(passages) if any(e.address not in anchors for e in entries) else {}
-    marks: list[Mark] = []
+    marks: list[SectionMark] = []
     # Backwards, so that a group's name, which links nowhere, can start where its first entry does.
     for entry in reversed(entries):
         index = anchors.get(entry.address or "")
@@ -41,17 +41,17 @@ def marks_from_contents(manuscript: Manuscript) -> list[Mark]:
             index = marks[-1].index
         if index is not None and index < len(passages):
             is_on_its_page = passages[index].document == entry.document
-            marks.append(Mark(index, entry.depth, entry.title, is_on_its_page))
+            marks.append(SectionMark(index, entry.depth, entry.title, is_on_its_page))
     depths = {mark.index: mark.depth for mark in marks if mark.is_on_its_page}
     kept = [mark for mark in reversed(marks) if _names_its_text(mark, depths.get(mark.index))]
     return sorted(kept, key=lambda mark: mark.index)
 
 
-def complete_outline(passages: list[Passage], listed: list[Mark]) -> list[Mark]:
+def complete_outline(passages: list[Passage], listed: list[SectionMark]) -> list[SectionMark]:
     """Add the sections that the contents fail to list. The result starts at the first passage."""
     for mark in listed:
         _make_heading(passages, mark)
-    marks = listed if listed and not listed[0].index else [Mark(0, 0, ""), *listed]
+    marks = listed if listed and not listed[0].index else [SectionMark(0, 0, ""), *listed]
     total = narrated_words(passages)
     listings = (passage for passage in passages if passage.left_out is Reason.CONTENTS)
     printed_contents = {gist(line) for passage in listings for line in passage.text.split("\n")}
@@ -75,7 +75,7 @@ def complete_outline(passages: list[Passage], listed: list[Mark]) -> list[Mark]:
     return outline
 
 
-def ends_of(marks: list[Mark], passage_count: int) -> list[int]:
+def ends_of(marks: list[SectionMark], passage_count: int) -> list[int]:
     return [*(mark.index for mark in marks[1:]), passage_count]
 
 
@@ -101,7 +101,7 @@ def _short_lines(passages: list[Passage]) -> dict[tuple[str, str], int]:
     }
 
 
-def _names_its_text(mark: Mark, depth_of_own_entry: int | None) -> bool:
+def _names_its_text(mark: SectionMark, depth_of_own_entry: int | None) -> bool:
     """A picture called "Cover" or "Map" says nothing of the text that comes after it."""
     if mark.is_on_its_page or rank_of(mark.title):
         return True
@@ -109,7 +109,7 @@ def _names_its_text(mark: Mark, depth_of_own_entry: int | None) -> bool:
     return not has_own_entry and not meanings_of(mark.title)
 
 
-def _make_heading(passages: list[Passage], mark: Mark) -> None:
+def _make_heading(passages: list[Passage], mark: SectionMark) -> None:
     """The lines that spell out a section's title are its heading, however they are marked up."""
     title = gist(mark.title)
     for passage in narrated(passages[mark.index : mark.index + 4])[:2]:
@@ -121,20 +121,20 @@ def _make_heading(passages: list[Passage], mark: Mark) -> None:
         passage.kind = BlockKind.HEADING
 
 
-def _marks_under(parent: Mark, headings: list[Heading], lines: Lines) -> list[Mark]:
+def _marks_under(parent: SectionMark, headings: list[Heading], lines: Lines) -> list[SectionMark]:
     shallowest = min((heading.depth for heading in headings), default=0)
     # Chapters that follow a listed chapter stand beside it. Anything else stands under it.
     is_beside = not parent.title or rank_of(parent.title) is Rank.CHAPTER
     depth = parent.depth if is_beside else parent.depth + 1
     first = next(iter(lines), None)
     return [
-        Mark(heading.index, depth + heading.depth - shallowest, heading.title)
+        SectionMark(heading.index, depth + heading.depth - shallowest, heading.title)
         for heading in headings
         if not (heading.index == first and gist(lines[first].text) in gist(parent.title))
     ]
 
 
-def _marks_at_files(parent: Mark, lines: Lines, *, every_file: bool) -> list[Mark]:
+def _marks_at_files(parent: SectionMark, lines: Lines, *, every_file: bool) -> list[SectionMark]:
     """A file that the contents omit goes on with the chapter before, unless it opens a section."""
     marks = []
     follows_text = False
@@ -147,6 +147,6 @@ def _marks_at_files(parent: Mark, lines: Lines, *, every_file: bool) -> list[Mar
         if (title and not parent.title) or (
             follows_text and (is_section or (every_file and is_long))
         ):
-            marks.append(Mark(start, parent.depth, title))
+            marks.append(SectionMark(start, parent.depth, title))
         follows_text |= any(line.kind is not BlockKind.HEADING for line in file.values())
     return marks

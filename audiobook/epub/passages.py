@@ -117,7 +117,9 @@ class Entry:
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class PlsLexicon:
+    """A file of pronunciations that the book carries."""
+
     language: str | None
     entries: list[Pronunciation]
 
@@ -132,7 +134,7 @@ class Manuscript:
     contents: list[Entry] = field(default_factory=list)
     landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
     picture_pages: int = 0  # documents with pictures and no text
-    lexicons: list[Lexicon] = field(default_factory=list)
+    lexicons: list[PlsLexicon] = field(default_factory=list)
 
 
 def narrated(passages: Iterable[Passage]) -> list[Passage]:

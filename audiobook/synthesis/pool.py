@@ -139,7 +139,7 @@ class Pool:
         return []
 
     def _suits(self, station: Station, request: Request) -> bool:
-        """A request goes to the reserves, or stays where it keeps failing, only as a last resort."""
+        """Work goes to the reserves, or stays where it keeps failing, only as a last resort."""
 
         def reluctance(candidate: Station) -> tuple[int, bool]:
             failures = request.failed_on.count(candidate.setup.processor)

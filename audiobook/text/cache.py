@@ -12,11 +12,11 @@ from filelock import FileLock
 from audiobook.errors import OutputError
 from audiobook.files import writing_in
 from audiobook.paths import state_folder
+from audiobook.text.chunking import BareChunk
 from audiobook.text.paragraph import Paragraph
-from audiobook.text.passages import Passage
 
-# Names the file. Raise it with any change to what `passages` returns for some text.
-RULES_VERSION = 3
+# Names the file. Raise it with any change to what `chunks_of` returns for some text.
+RULES_VERSION = 4
 
 _WAIT_SECONDS = 60
 _DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
@@ -30,16 +30,16 @@ def cache_bytes() -> int:
     return sum(map(_size, _files()))
 
 
-def prune_cache(keep_bytes: int = 0) -> int:
-    """Drop the phonemes of other rules, then the oldest, down to about a size. Returns the gain."""
+def prune_cache() -> int:
+    """Drop all the phonemes, those of other rules too. Returns the bytes freed."""
     before = cache_bytes()
     with closing(PhonemeCache()) as cache:
         for path in _files():
-            if not path.name.startswith(cache.path.name):
+            if path == cache.path:
+                cache.clear()  # not deleted, since a conversion may have it open
+            elif not path.name.startswith(cache.path.name):
                 with writing_in(path.parent):
                     path.unlink(missing_ok=True)
-        if (size := cache_bytes()) > keep_bytes:
-            cache.keep_newest(keep_bytes / size)
     return max(0, before - cache_bytes())
 
 
@@ -61,22 +61,16 @@ class PhonemeCache:
         self.path = state_folder() / f"phonemes-{RULES_VERSION}.sqlite"
         self._connection: sqlite3.Connection | None = None
 
-    def get(self, key: bytes) -> list[Passage] | None:
-        row = self._execute("SELECT passages FROM paragraphs WHERE key = ?", key)
-        return [Passage(*fields) for fields in json.loads(row[0])] if row else None
+    def get(self, key: bytes) -> list[BareChunk] | None:
+        row = self._execute("SELECT chunks FROM paragraphs WHERE key = ?", key)
+        return [BareChunk(*fields) for fields in json.loads(row[0])] if row else None
 
-    def put(self, key: bytes, passages: list[Passage]) -> None:
-        stored = json.dumps(passages, ensure_ascii=False, separators=(",", ":"))
+    def put(self, key: bytes, chunks: list[BareChunk]) -> None:
+        stored = json.dumps(chunks, ensure_ascii=False, separators=(",", ":"))
         self._execute("INSERT OR REPLACE INTO paragraphs VALUES (?, ?)", key, stored)
 
-    def keep_newest(self, share: float) -> None:
-        self._execute(
-            """DELETE FROM paragraphs WHERE rowid NOT IN (
-                SELECT rowid FROM paragraphs ORDER BY rowid DESC
-                LIMIT (SELECT CAST(count(*) * ? AS INTEGER) FROM paragraphs)
-            )""",
-            share,
-        )
+    def clear(self) -> None:
+        self._execute("DELETE FROM paragraphs")
         self._execute("VACUUM")
         self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -116,7 +110,7 @@ class PhonemeCache:
             self._connection.executescript("""
                 PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = NORMAL;
-                CREATE TABLE IF NOT EXISTS paragraphs (key BLOB PRIMARY KEY, passages TEXT);
+                CREATE TABLE IF NOT EXISTS paragraphs (key BLOB PRIMARY KEY, chunks TEXT);
             """)
         return self._connection
 

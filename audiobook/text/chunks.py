@@ -27,7 +27,6 @@ class Link(NamedTuple):
     end: int
     phonemes_start: int
     phonemes_end: int
-    guessed: bool = False  # no dictionary knew the word
 
 
 def pack_links(words: Sequence[Link], sentences: Sequence[Link]) -> str:

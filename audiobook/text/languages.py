@@ -32,11 +32,11 @@ class _Language:
 
 _LANGUAGES = {
     "en-us": _Language("English", "en eng", "english.pronouncing"),
-    "es": _Language("Spanish", "es spa esp español espanol castellano", "phonetic"),
-    "fr": _Language("French", "fr fra fre français francais", "phonetic"),
-    "it": _Language("Italian", "it ita italiano", "phonetic"),
-    "pt": _Language("Portuguese", "pt por português portugues", "phonetic"),
-    "hi": _Language("Hindi", "hi hin हिन्दी हिंदी", "phonetic", r"\p{Devanagari}"),
+    "es": _Language("Spanish", "es spa esp español espanol castellano", "espeak_languages"),
+    "fr": _Language("French", "fr fra fre français francais", "espeak_languages"),
+    "it": _Language("Italian", "it ita italiano", "espeak_languages"),
+    "pt": _Language("Portuguese", "pt por português portugues", "espeak_languages"),
+    "hi": _Language("Hindi", "hi hin हिन्दी हिंदी", "espeak_languages", r"\p{Devanagari}"),
     "zh": _Language(
         "Chinese",
         "zh zho chi cmn cn 中文",

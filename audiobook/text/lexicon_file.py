@@ -10,13 +10,13 @@ import regex
 from filelock import FileLock
 
 from audiobook.book import Pronunciation
-from audiobook.errors import AudiobookError
+from audiobook.errors import LexiconError
 from audiobook.files import replacing, writing_in
 from audiobook.paths import state_folder
 from audiobook.text.ipa import foreign_symbols, has_sound
 from audiobook.text.matching import spelling_of
 
-FORMAT = 1  # which a file with no header has
+FORMAT_VERSION = 1  # which a file with no header has
 _HEADER = regex.compile(r"\s*#\s*lexicon format (\d{1,9})\s*", regex.IGNORECASE)
 _COMMENT = regex.compile(r"(?:^|(?<!\s)\s+|(?<=/))#.*")
 _EQUALS = regex.compile("[=＝]")
@@ -24,10 +24,6 @@ _IPA = regex.compile(r"/(?P<ipa>[^/]*)/|\[(?P<ipa>[^\]]*)\]")
 _LONGEST_SIDE = 100  # characters
 _LARGEST_FILE = 16 * 2**20  # bytes
 _FORM = "Write `word = respelling` or `word = /IPA/`."
-
-
-class LexiconError(AudiobookError):
-    """A lexicon cannot be read, or has a mistake in it."""
 
 
 def user_lexicon_path() -> Path:
@@ -83,7 +79,7 @@ def save_entry(path: Path, entry: Pronunciation) -> None:
     lock = state_folder() / "lexicon.lock"
     with writing_in(lock.parent), FileLock(lock), writing_in(path.parent):
         lines, encoding = _read(path) if path.exists() else ([], "utf-8")
-        lines = lines or [f"# lexicon format {FORMAT}\n"]
+        lines = lines or [f"# lexicon format {FORMAT_VERSION}\n"]
         places = [at for at, line in enumerate(lines) if spelling_of(_sides(line)[0]) == spelling]
         for at in places:
             lines[at] = new_line + lines[at][len(_COMMENT.sub("", lines[at]).rstrip()) :]
@@ -139,7 +135,7 @@ def _read(path: Path) -> tuple[list[str], str]:
         with _at_line(path, len(data[: error.start + 1].splitlines())):
             raise LexiconError("This is not Unicode text. Save the file as UTF-8.") from error
     for number, line in enumerate(lines, 1):
-        if (header := _HEADER.fullmatch(line)) and int(header[1]) > FORMAT:
+        if (header := _HEADER.fullmatch(line)) and int(header[1]) > FORMAT_VERSION:
             with _at_line(path, number):
                 raise LexiconError(f"Format {header[1]} needs a newer version of this program.")
     return lines, encoding

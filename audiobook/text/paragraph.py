@@ -19,7 +19,7 @@ from audiobook.text.rewriting import Range, Spoken
 _WITHOUT_OUTER_MARKS = regex.compile(r"[\w\p{Sc}](?:.*[\w\p{Sc}%°])?", regex.DOTALL)
 
 
-class Run(NamedTuple):
+class LanguageRun(NamedTuple):
     """A stretch of text in one `Voice.language`."""
 
     start: int
@@ -27,9 +27,9 @@ class Run(NamedTuple):
     language: str
 
 
-def foreign_runs(block: Block, language: str) -> list[Run]:
+def foreign_runs(block: Block, language: str) -> list[LanguageRun]:
     """The block's passages in other languages that can be said."""
-    marked: list[Run] = []
+    marked: list[LanguageRun] = []
     for span in block.spans:
         last = marked[-1] if marked else None
         if (
@@ -39,9 +39,9 @@ def foreign_runs(block: Block, language: str) -> list[Run]:
         ):
             marked[-1] = last._replace(end=span.end)
         elif span.language:
-            marked.append(Run(span.start, span.end, span.language))
+            marked.append(LanguageRun(span.start, span.end, span.language))
     return [
-        Run(*words.span(), code)
+        LanguageRun(*words.span(), code)
         for start, end, tag in marked
         if (words := _WITHOUT_OUTER_MARKS.search(block.text, start, end))
         and (code := passage_language(tag, words[0], language))
@@ -55,7 +55,7 @@ class Paragraph(NamedTuple):
     language: str
     printed: str
     occurrences: Sequence[Occurrence] = ()
-    foreign: Sequence[Run] = ()
+    foreign: Sequence[LanguageRun] = ()
     speech: Sequence[Range] = ()
 
     @classmethod
@@ -110,17 +110,17 @@ class Reading:
             return sound.start, sound.end
         return cut, cut
 
-    def runs(self, start: int, end: int) -> Iterator[Run]:
+    def runs(self, start: int, end: int) -> Iterator[LanguageRun]:
         """The stretch, cut where its language changes."""
         first = bisect_right(self._foreign, start, key=lambda run: run.end)
         last = bisect_left(self._foreign, end, key=lambda run: run.start)
         for run in self._foreign[first:last]:
             if start < run.start:
-                yield Run(start, run.start, self._paragraph.language)
-            yield Run(max(start, run.start), min(end, run.end), run.language)
+                yield LanguageRun(start, run.start, self._paragraph.language)
+            yield LanguageRun(max(start, run.start), min(end, run.end), run.language)
             start = run.end
         if start < end:
-            yield Run(start, end, self._paragraph.language)
+            yield LanguageRun(start, end, self._paragraph.language)
 
     def sounds(self, start: int, end: int) -> list[Sound]:
         sounds = [sound for run in self.runs(start, end) for sound in self._sounds_of(run)]
@@ -130,7 +130,7 @@ class Reading:
             return corrected(sounds, corrections, self.spoken.text, self._phonemiser)
         return sounds
 
-    def _sounds_of(self, run: Run) -> Iterator[Sound]:
+    def _sounds_of(self, run: LanguageRun) -> Iterator[Sound]:
         text = self.spoken.text[run.start : run.end]
         words = text.lstrip(" -")
         start = run.end - len(words)
@@ -139,9 +139,11 @@ class Reading:
         yield from (sound.moved(start) for sound in load_phonemiser(run.language).sounds(words))
 
     @cached_property
-    def _foreign(self) -> list[Run]:
+    def _foreign(self) -> list[LanguageRun]:
         runs = self._paragraph.foreign
-        return [Run(*self.spoken.spoken_range(start, end), code) for start, end, code in runs]
+        return [
+            LanguageRun(*self.spoken.spoken_range(start, end), code) for start, end, code in runs
+        ]
 
     @cached_property
     def _corrections(self) -> list[Sound]:

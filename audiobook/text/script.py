@@ -6,12 +6,12 @@ from typing import Self
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
+from audiobook.text.chunking import BareChunk, chunks_of
 from audiobook.text.chunks import Chunk, Pause
 from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import PHONEMISING, prepare_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.paragraph import Paragraph, foreign_runs
-from audiobook.text.passages import Passage, passages
 from audiobook.text.rewriting import Range
 
 
@@ -53,23 +53,23 @@ class ScriptWriter:
         """The chapter's chunks, each block phonemised only when its turn comes."""
         speech = speech_in(chapter.blocks) if self._dialogue else None
         for index, block in enumerate(chapter.blocks):
-            said = self._passages(block, speech[index] if speech else ())
-            for passage, following in zip(said, [*said[1:], None], strict=False):
+            said = self._bare_chunks(block, speech[index] if speech else ())
+            for bare, following in zip(said, [*said[1:], None], strict=False):
                 if following:
-                    text, phonemes = block.text[passage.start : following.start], passage.phonemes
+                    text, phonemes = block.text[bare.start : following.start], bare.phonemes
                     pause = Pause.SENTENCE if following.starts_sentence else Pause.CLAUSE
                 else:
-                    text, phonemes = block.text[passage.start :], _closed(passage.phonemes)
+                    text, phonemes = block.text[bare.start :], _closed(bare.phonemes)
                     pause = _pause_between(chapter.blocks[index : index + 2])
-                links = passage.packed_links
-                yield Chunk(text.strip(), phonemes, pause, index, links, passage.is_dialogue)
+                links = bare.packed_links
+                yield Chunk(text.strip(), phonemes, pause, index, links, bare.is_dialogue)
 
     def phonemes(self, text: str) -> str:
         """The phonemes of a line of any length."""
-        said = self._passages(Block(BlockKind.PARAGRAPH, text))
-        return " ".join(passage.phonemes for passage in said)
+        said = self._bare_chunks(Block(BlockKind.PARAGRAPH, text))
+        return " ".join(bare.phonemes for bare in said)
 
-    def _passages(self, block: Block, speech: Sequence[Range] = ()) -> list[Passage]:
+    def _bare_chunks(self, block: Block, speech: Sequence[Range] = ()) -> list[BareChunk]:
         if not block.text.strip():
             return []
         paragraph = Paragraph.of(block, self._language, self._lexicon, speech)
@@ -78,7 +78,7 @@ class ScriptWriter:
         if said is None:
             self._prepare(paragraph.languages)
             with PHONEMISING:
-                said = passages(paragraph)
+                said = chunks_of(paragraph)
             self._cache.put(key, said)
         return said
 

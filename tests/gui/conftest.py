@@ -10,7 +10,7 @@ from miniaudio import Backend
 
 from audiobook_gui import desktop
 from audiobook_gui.application import open_window
-from audiobook_gui.studio.preview import Speaker
+from audiobook_gui.studio.speaker import Speaker
 from tests.gui.using import User
 
 

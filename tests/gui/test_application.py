@@ -9,7 +9,7 @@ from audiobook.jobs.queue import Queue
 from audiobook.kokoro.speech import SAMPLE_RATE
 from audiobook.kokoro.voices import list_voices
 from audiobook_gui import wording
-from audiobook_gui.studio import preview
+from audiobook_gui.studio import speaker
 
 WITHOUT_QT = "import sys; sys.modules['PySide6'] = None; from audiobook.cli import main; main()"
 HEAVY = "import sys, audiobook_gui.application; print({'numpy', 'lxml', 'av'} & set(sys.modules))"
@@ -57,5 +57,5 @@ def test_every_control_that_takes_focus_has_a_name(user, write_book):
 
 
 def test_the_windows_own_constants_match_the_cores():
-    assert preview.SAMPLE_RATE == SAMPLE_RATE
+    assert speaker.SAMPLE_RATE == SAMPLE_RATE
     assert {voice.language for voice in list_voices()} == set(wording.LANGUAGES)

@@ -5,18 +5,18 @@ import pytest
 
 from audiobook.errors import OutputError
 from audiobook.text.cache import PhonemeCache, cache_bytes, cache_key, prune_cache
+from audiobook.text.chunking import BareChunk
 from audiobook.text.paragraph import Paragraph
-from audiobook.text.passages import Passage
 
 WRITER = """
 import itertools, sys
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.paragraph import Paragraph
-from audiobook.text.passages import Passage
+from audiobook.text.chunking import BareChunk
 cache = PhonemeCache()
 for number in itertools.count():
     key = cache_key(Paragraph(sys.argv[1], str(number)))
-    cache.put(key, [Passage(number, "a" * 400, True, "[]")])
+    cache.put(key, [BareChunk(number, "a" * 400, True, "[]")])
     print(number, flush=True)
 """
 
@@ -56,7 +56,7 @@ def test_processes_share_the_cache_and_can_be_killed():
     for name, numbers in zip(names, written, strict=True):
         for number in numbers:
             assert cache.get(cache_key(Paragraph(name, str(number)))) == [
-                Passage(number, "a" * 400, True, "[]")
+                BareChunk(number, "a" * 400, True, "[]")
             ]
     cache.close()
 
@@ -77,21 +77,19 @@ def test_a_state_folder_that_cannot_be_written_is_named(chunks_of, tmp_path, mon
         chunks_of("Hello.")
 
 
-def test_pruning_drops_other_rules_and_then_the_oldest(home):
+def test_pruning_empties_the_cache_under_its_user_and_drops_other_rules(home):
     assert (cache_bytes(), prune_cache(), list(home.iterdir())) == (0, 0, [])
     keys = [cache_key(Paragraph("es", str(number))) for number in range(400)]
     in_use = PhonemeCache()
     for key in keys:
-        in_use.put(key, [Passage(0, "a" * 2000, True, "[]")])
+        in_use.put(key, [BareChunk(0, "a" * 2000, True, "[]")])
     in_use.close()
     size = cache_bytes()
     (home / "phonemes-0.sqlite").write_bytes(b"x" * 100)
     assert in_use.get(keys[0])
-    assert prune_cache(size // 2) > size // 3
+    assert prune_cache() > size // 2
     assert not (home / "phonemes-0.sqlite").exists()
     assert not in_use.get(keys[0])
-    assert in_use.get(keys[-1])
-    prune_cache()
     assert not in_use.get(keys[-1])
     in_use.close()
     assert cache_bytes() < size // 20

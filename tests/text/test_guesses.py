@@ -25,7 +25,8 @@ def test_the_lines_pasted_unchanged_give_the_same_sound(chunks_of, lexicon_of, l
     (before,) = chunks_of(text, language=language)
     (after,) = chunks_of(text, language=language, lexicon=lexicon)
     assert after.phonemes == before.phonemes
-    assert [any(word.guessed for word in chunk.words) for chunk in (before, after)] == [True, False]
+    assert guessed_words(chapter_of(text), language)
+    assert not guessed_words(chapter_of(text), language, lexicon=lexicon)
 
 
 def test_words_that_are_settled_are_left_out(lexicon_of):

@@ -3,7 +3,8 @@ import unicodedata
 import pytest
 
 from audiobook.book import Pronunciation
-from audiobook.text.lexicon_file import LexiconError, parse_entry, read_entries, save_entry
+from audiobook.errors import LexiconError
+from audiobook.text.lexicon_file import parse_entry, read_entries, save_entry
 
 TEXT = "# Names\n\nZoë = Zo-ee  # the cook\nC# = see sharp\nO’Shea = /oʊˈʃeɪ/\n"
 ENTRIES = (

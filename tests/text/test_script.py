@@ -117,7 +117,6 @@ def test_words_and_sentences_are_linked_to_their_print(chunks_of):
         ("paid", "pˈAd"),
         ("$3.50", "θɹˈi dˈɑləɹz ænd fˈɪfti sˈɛnts"),
     ]
-    assert [word.guessed for word in chunk.words[:4]] == [False, True, False, False]
     assert [text for text, _ in linked(printed, chunk, chunk.sentences)] == [
         "Dr. Quee\u00adqueg paid $3.50.",
         "“It isn’t much!” said J. Lee.",

@@ -11,9 +11,9 @@ from audiobook.epub.archive import Archive, open_book
 from audiobook.epub.markup import MarkupError
 from audiobook.epub.plain import is_plain
 from audiobook.epub.readalong.binding import bind
-from audiobook.epub.readalong.edition import Edition
+from audiobook.epub.readalong.copying import NarratedCopy
 from audiobook.epub.readalong.output import Output
-from audiobook.epub.readalong.sentences import Script, SpokenSentence, StaleError
+from audiobook.epub.readalong.sentences import SpokenSentence, StaleError, Transcript
 from audiobook.errors import BookError
 
 __all__ = ["SpokenSentence", "write_read_along"]
@@ -37,10 +37,10 @@ def write_read_along(
         if is_plain(source):
             epub = Path(folder, "bound.epub")
             book = bind(source, book, epub)
-        script = Script(book, sentences, audio_seconds)
+        transcript = Transcript(book, sentences, audio_seconds)
         try:
             with open_book(epub) as file, Output(destination) as output:
-                Edition(Archive(epub, file), book, script, output).write(audio_files)
+                NarratedCopy(Archive(epub, file), book, transcript, output).write(audio_files)
         except StaleError as error:
             raise BookError(f"{source} changed while it was narrated. Convert it again.") from error
         except MarkupError as error:

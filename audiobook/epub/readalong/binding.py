@@ -12,8 +12,7 @@ from audiobook.epub.archive import open_book
 from audiobook.epub.markup import Element, tag_of, text_in_order
 from audiobook.epub.plain import read_as_page
 from audiobook.epub.readalong.output import Output
-from audiobook.epub.readalong.upgrade import XHTML_TYPE
-from audiobook.epub.readalong.xml import OPF, PREFIXES, XHTML, add, in_namespace, link
+from audiobook.epub.readalong.xml import OPF, PREFIXES, XHTML, XHTML_TYPE, add, in_namespace, link
 from audiobook.epub.traits import BLOCK_TAGS
 
 _PACKAGE = "book/package.opf"

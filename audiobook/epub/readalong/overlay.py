@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from lxml import etree
 
+from audiobook.audio.subtitles import timestamp
 from audiobook.epub.markup import Element
 from audiobook.epub.readalong.marking import SENTENCE_CLASS, Target
 from audiobook.epub.readalong.sentences import Cue
@@ -27,40 +28,41 @@ span.{SENTENCE_CLASS}.{ACTIVE_CLASS} {{
 _SMIL = "http://www.w3.org/ns/SMIL"
 
 
-class Clip(NamedTuple):
+class Highlight(NamedTuple):
     target_id: str
     chapter_number: int
     start_milliseconds: int
     end_milliseconds: int
 
 
-def clips_of(cue: Cue, targets: list[Target]) -> Iterator[Clip]:
+def highlights_of(cue: Cue, targets: list[Target]) -> Iterator[Highlight]:
     """A sentence in several pieces shares its time among them by their length."""
     lengths = [0, *accumulate(target.length for target in targets)]
     duration = cue.end_milliseconds - cue.start_milliseconds
     times = [cue.start_milliseconds + duration * length // lengths[-1] for length in lengths]
     for target, (start, end) in zip(targets, pairwise(times), strict=True):
         if start < end:
-            yield Clip(target.id, cue.chapter_number, start, end)
+            yield Highlight(target.id, cue.chapter_number, start, end)
 
 
-def overlay_of(clips: Iterable[Clip], page_link: str, audio_links: Mapping[int, str]) -> Element:
+def overlay_of(
+    highlights: Iterable[Highlight], page_link: str, audio_links: Mapping[int, str]
+) -> Element:
     smil = etree.Element(f"{{{_SMIL}}}smil", version="3.0", nsmap={None: _SMIL})
     body = add(smil, "body")
-    for number, clip in enumerate(clips, 1):
+    for number, highlight in enumerate(highlights, 1):
         pair = add(body, "par", id=f"p{number}")
         pair.tail = "\n"
-        add(pair, "text", src=f"{page_link}#{quote(clip.target_id)}")
+        add(pair, "text", src=f"{page_link}#{quote(highlight.target_id)}")
         add(
             pair,
             "audio",
-            src=audio_links[clip.chapter_number],
-            clipBegin=clock(clip.start_milliseconds),
-            clipEnd=clock(clip.end_milliseconds),
+            src=audio_links[highlight.chapter_number],
+            clipBegin=clock(highlight.start_milliseconds),
+            clipEnd=clock(highlight.end_milliseconds),
         )
     return smil
 
 
 def clock(milliseconds: int) -> str:
-    minutes, milliseconds = divmod(milliseconds, 60_000)
-    return f"{minutes // 60}:{minutes % 60:02}:{milliseconds / 1000:06.3f}"
+    return timestamp(milliseconds / 1000)

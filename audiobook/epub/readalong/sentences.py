@@ -35,7 +35,7 @@ class _Placed(NamedTuple):
     sentence: SpokenSentence
 
 
-class Script:
+class Transcript:
     """The sentences of each document, in the order in which they are spoken."""
 
     def __init__(

@@ -1,18 +1,20 @@
-"""Makes an EPUB 2 package an EPUB 3 one, and gives it the navigation document that needs."""
+"""Makes an EPUB 2 package an EPUB 3 one."""
 
 import re
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from lxml import etree
 
-from audiobook.book import Book, Metadata
+from audiobook.book import Metadata
 from audiobook.epub.markup import Element, attributes_of, tag_of, text_of
-from audiobook.epub.passages import Entry
 from audiobook.epub.readalong.package_document import PackageDocument
-from audiobook.epub.readalong.xml import PREFIXES, XHTML, add, head_of, link, part_of, remove
-
-XHTML_TYPE = "application/xhtml+xml"
+from audiobook.epub.readalong.xml import (
+    PREFIXES,
+    XHTML_TYPE,
+    add,
+    remove,
+)
 
 _DC = f"{{{PREFIXES['dc']}}}"
 # Attributes that become refinements: the property, and the elements that may have it.
@@ -56,32 +58,6 @@ def without_dtd(parts: Iterator[bytes]) -> Iterator[bytes]:
     """In EPUB 3, an NCX or an SVG picture may not name its document type's definition."""
     yield _DTD.sub(rb"\1", next(parts, b""), count=1)
     yield from parts
-
-
-def chapter_entries(book: Book) -> list[Entry]:
-    """Contents for a book that has none."""
-    entries = []
-    for chapter in book.chapters:
-        documents = (origin.document for block in chapter.blocks for origin in block.origins)
-        entries.append(Entry(chapter.title, next(documents, None), 0))
-    return entries
-
-
-def navigation_page(name: str, title: str, entries: Iterable[Entry]) -> Element:
-    """Each entry needs a title and an address."""
-    root = etree.Element(f"{{{XHTML}}}html", nsmap={None: XHTML, "epub": PREFIXES["epub"]})
-    add(head_of(root), "title", title)
-    nav = add(add(root, "body"), "nav")
-    nav.set(f"{{{PREFIXES['epub']}}}type", "toc")
-    open_items = [(-1, nav)]
-    for entry in entries:
-        while open_items[-1][0] >= entry.depth:
-            open_items.pop()
-        item = add(part_of(open_items[-1][1], "ol"), "li")
-        _, mark, fragment = (entry.address or "").partition("#")
-        add(item, "a", entry.title, href=link(name, entry.document) + mark + fragment)
-        open_items.append((entry.depth, item))
-    return root
 
 
 def _keep_one_date(metadata: Element) -> None:

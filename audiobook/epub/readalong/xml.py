@@ -10,6 +10,7 @@ from lxml import etree
 from audiobook.epub.markup import Element, tag_of
 
 XHTML = "http://www.w3.org/1999/xhtml"
+XHTML_TYPE = "application/xhtml+xml"
 OPF = "http://www.idpf.org/2007/opf"
 PREFIXES = {
     "dc": "http://purl.org/dc/elements/1.1/",

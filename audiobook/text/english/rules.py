@@ -4,8 +4,8 @@ from audiobook.text.english.abbreviations import ABBREVIATIONS, INITIALS
 from audiobook.text.english.capitals import CAPITALS
 from audiobook.text.english.dates import DATES, TIMES
 from audiobook.text.english.numbers import BRITISH_AND, GROUPS_AND_RANGES, PLAIN_NUMBERS
-from audiobook.text.english.numerals import NUMERALS
 from audiobook.text.english.quantities import FRACTION_FORMS, MEASURES, MONEY, PRIMES
+from audiobook.text.english.roman_numerals import NUMERALS
 from audiobook.text.english.spelling import ADDRESSES, SPELLINGS, SYMBOLS
 from audiobook.text.rewriting import Rule, Rules, Where
 from audiobook.text.typography import CHARACTERS, PUNCTUATION, leftovers

@@ -1,64 +1,14 @@
 """Speaks a short text aloud. One plays at a time, and a newer one takes its place."""
 
-from collections.abc import Generator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from audiobook.errors import AudiobookError
 from audiobook.settings import Settings
 from audiobook_gui.bridge import Bridge, OnFailure, discard
 from audiobook_gui.studio.client import Studio
-
-SAMPLE_RATE = 24_000
-_SAMPLE_BYTES = 2
-_BUFFER_MILLISECONDS = 100
-
-
-class Speaker:
-    """The sound card. Opening it can block, so one thread other than the window's owns this."""
-
-    def __init__(self) -> None:
-        self._device: Any = None
-
-    def play(self, samples: bytes) -> None:
-        import miniaudio
-
-        self.stop()
-        try:
-            self._device = miniaudio.PlaybackDevice(
-                nchannels=1,
-                sample_rate=SAMPLE_RATE,
-                buffersize_msec=_BUFFER_MILLISECONDS,
-                backends=self.backends(),
-            )
-            next(stream := _stream(samples))
-            self._device.start(stream)
-        except miniaudio.MiniaudioError as error:
-            raise AudiobookError(
-                "There is nothing to play sound on. Connect speakers or headphones."
-            ) from error
-
-    def stop(self) -> None:
-        if self._device:
-            self._device.close()
-        self._device = None
-
-    def backends(self) -> list[Any]:
-        """Left to itself, miniaudio would fall back on one that plays to nowhere."""
-        from miniaudio import Backend
-
-        return [each for each in Backend if each not in (Backend.NULL, Backend.CUSTOM)]
-
-
-def _stream(samples: bytes) -> Generator[bytes, int, None]:
-    start, frames = 0, (yield b"")
-    while True:
-        end = start + frames * _SAMPLE_BYTES
-        frames = yield samples[start:end]
-        start = end
+from audiobook_gui.studio.speaker import Speaker, playing_milliseconds
 
 
 class Preview(QObject):
@@ -93,8 +43,7 @@ class Preview(QObject):
     def _play(self, turn: int, samples: bytes) -> None:
         def began(_: None) -> None:
             if turn == self._turn:
-                seconds = len(samples) / _SAMPLE_BYTES / SAMPLE_RATE
-                self._end.start(round(1000 * seconds) + _BUFFER_MILLISECONDS)
+                self._end.start(playing_milliseconds(samples))
                 self._become(self.text, playing=True)
 
         if turn == self._turn:

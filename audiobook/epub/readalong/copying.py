@@ -15,18 +15,13 @@ from audiobook.epub.package import read_package, read_xml
 from audiobook.epub.readalong.html5 import properties_of, upgrade_page
 from audiobook.epub.readalong.layout import Layout
 from audiobook.epub.readalong.marking import mark_sentences
+from audiobook.epub.readalong.navigation import chapter_entries, navigation_page
 from audiobook.epub.readalong.output import Output
-from audiobook.epub.readalong.overlay import STYLE_SHEET, clips_of, overlay_of
+from audiobook.epub.readalong.overlay import STYLE_SHEET, highlights_of, overlay_of
 from audiobook.epub.readalong.package_document import PackageDocument
-from audiobook.epub.readalong.sentences import Script, StaleError
-from audiobook.epub.readalong.upgrade import (
-    XHTML_TYPE,
-    chapter_entries,
-    navigation_page,
-    upgrade_package,
-    without_dtd,
-)
-from audiobook.epub.readalong.xml import XHTML, add, head_of, in_namespace, link, remove
+from audiobook.epub.readalong.sentences import StaleError, Transcript
+from audiobook.epub.readalong.upgrade import upgrade_package, without_dtd
+from audiobook.epub.readalong.xml import XHTML, XHTML_TYPE, add, head_of, in_namespace, link, remove
 from audiobook.epub.styles import MAX_STYLE_BYTES
 
 _AUDIO_TYPES = {".m4a": "audio/mp4", ".mp3": "audio/mpeg"}
@@ -34,11 +29,13 @@ _AUDIO_TYPES = {".m4a": "audio/mp4", ".mp3": "audio/mpeg"}
 _NOT_COPIED = {"mimetype", "META-INF/signatures.xml"}
 
 
-class Edition:
-    def __init__(self, archive: Archive, book: Book, script: Script, output: Output) -> None:
+class NarratedCopy:
+    def __init__(
+        self, archive: Archive, book: Book, transcript: Transcript, output: Output
+    ) -> None:
         self._archive = archive
         self._book = book
-        self._script = script
+        self._transcript = transcript
         self._output = output
         self._package = read_package(archive)
         self._document = PackageDocument(archive, self._package.name)
@@ -50,7 +47,7 @@ class Edition:
         self._layout_of = _layout_loader(archive, self._document)
 
     def write(self, audio_files: Mapping[int, Path]) -> None:
-        if not self._document.items.keys() >= set(self._script.documents):
+        if not self._document.items.keys() >= set(self._transcript.documents):
             raise StaleError
         if self._is_upgraded:
             upgrade_package(self._document, self._book.metadata)
@@ -59,7 +56,7 @@ class Edition:
         self._remove_overlays(pages)
         self._add_audio(audio_files)
         for number, name in enumerate(pages, 1):
-            if self._is_upgraded or name in self._script.documents:
+            if self._is_upgraded or name in self._transcript.documents:
                 self._write_page(name, f"{self._folder}/{number:04}.smil")
         if self._is_upgraded and not self._document.root.xpath("*/*[contains(@properties, 'nav')]"):
             self._add_navigation()
@@ -74,7 +71,7 @@ class Edition:
             name
             for name, item in self._document.items.items()
             if self._archive.find(name)
-            and (item.get("media-type") == XHTML_TYPE or name in self._script.documents)
+            and (item.get("media-type") == XHTML_TYPE or name in self._transcript.documents)
         ]
 
     def _remove_overlays(self, pages: list[str]) -> None:
@@ -103,7 +100,7 @@ class Edition:
 
     def _write_page(self, name: str, overlay_name: str) -> None:
         root = in_namespace(parse_page(self._archive.read(name)), XHTML)
-        if name in self._script.documents:
+        if name in self._transcript.documents:
             self._narrate(name, root, overlay_name)
         if tag_of(root) == "html":
             _declare_utf_8(root)
@@ -114,16 +111,22 @@ class Edition:
         self._settled.add(name)
 
     def _narrate(self, name: str, root: Element, overlay_name: str) -> None:
-        cues = list(self._script.cues(name, text_in_order(root)))
+        cues = list(self._transcript.cues(name, text_in_order(root)))
         targets = mark_sentences(root, cues, self._layout_of(root))
-        clips = [clip for pair in zip(cues, targets, strict=True) for clip in clips_of(*pair)]
-        if not clips:
+        highlights = [
+            highlight
+            for pair in zip(cues, targets, strict=True)
+            for highlight in highlights_of(*pair)
+        ]
+        if not highlights:
             return
         # As the package spells it, which is how a reading system matches the two.
         page = posixpath.join(posixpath.dirname(self._package.name), self._href_of(name))
-        overlay = overlay_of(clips, link(overlay_name, page), self._audio_links)
+        overlay = overlay_of(highlights, link(overlay_name, page), self._audio_links)
         self._output.write_xml(overlay_name, overlay)
-        milliseconds = sum(clip.end_milliseconds - clip.start_milliseconds for clip in clips)
+        milliseconds = sum(
+            highlight.end_milliseconds - highlight.start_milliseconds for highlight in highlights
+        )
         self._document.add_overlay(overlay_name, name, milliseconds)
         if tag_of(root) == "html":
             href = link(name, self._style_sheet)

@@ -16,17 +16,17 @@ from audiobook.text.rewriting import Spoken
 _MOST_PHONEMES = MAX_TOKENS - 1  # leaves room for the full stop that a heading gains
 
 
-class Passage(NamedTuple):
+class BareChunk(NamedTuple):
     """As much of a chunk as does not depend on its block's place in the book."""
 
-    start: int  # in the block's text; the passage runs to the start of the next
+    start: int  # in the block's text; it runs to the start of the next
     phonemes: str
     starts_sentence: bool
     packed_links: str
     is_dialogue: bool = False
 
 
-def passages(paragraph: Paragraph) -> list[Passage]:
+def chunks_of(paragraph: Paragraph) -> list[BareChunk]:
     """Text with nothing to say, such as a row of stars, gives none."""
     reading = Reading(paragraph)
     spoken = reading.spoken
@@ -34,7 +34,7 @@ def passages(paragraph: Paragraph) -> list[Passage]:
         return []
     breaths = Breaths(spoken)
 
-    def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[Passage]:
+    def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[BareChunk]:
         phonemes, links = _joined(reading.sounds(start, end), spoken)
         if len(phonemes) > _MOST_PHONEMES:
             cut = breaths.forced_cut(start, end)
@@ -43,7 +43,7 @@ def passages(paragraph: Paragraph) -> list[Passage]:
             yield from fitted(cut, end, is_dialogue)
         elif words := _words(links, phonemes):
             later_starts = [spoken.starts[at] for at in breaths.sentence_starts(start, end)]
-            yield Passage(
+            yield BareChunk(
                 start=spoken.starts[start],
                 phonemes=phonemes,
                 starts_sentence=bool(breaths.sentence_starts(start - 1, start + 1)) or not start,
@@ -51,7 +51,7 @@ def passages(paragraph: Paragraph) -> list[Passage]:
                 is_dialogue=is_dialogue,
             )
 
-    said: list[Passage] = []
+    said: list[BareChunk] = []
     for start, end, is_dialogue in reading.turns():
         cuts = {max(start, reading.around(cut)[0]) for cut, _ in breaths.ranges(start, end)}
         for span in pairwise(sorted({start, *cuts, end})):
@@ -66,7 +66,7 @@ def _joined(sounds: list[Sound], spoken: Spoken) -> tuple[str, list[Link]]:
         if said := " ".join(in_vocabulary(sound.phonemes).split()):
             end = sound.start + len(spoken.text[sound.start : sound.end].rstrip())
             start, end = spoken.printed_range(sound.start, max(end, sound.start + 1))
-            links.append(Link(start, end, len(phonemes), len(phonemes + said), sound.guessed))
+            links.append(Link(start, end, len(phonemes), len(phonemes + said)))
             phonemes += said
         if sound.phonemes.endswith(" ") and phonemes[-1:].strip():
             phonemes += " "
@@ -93,4 +93,4 @@ def _words(links: list[Link], phonemes: str) -> list[Link]:
 def _sentences(links: list[Link], later_starts: list[int]) -> list[Link]:
     grouped = groupby(links, key=lambda link: bisect_right(later_starts, link.start))
     sentences = [list(sentence) for _, sentence in grouped]
-    return [_spanning(sentence[0], sentence[-1])._replace(guessed=False) for sentence in sentences]
+    return [_spanning(sentence[0], sentence[-1]) for sentence in sentences]

@@ -8,10 +8,10 @@ from itertools import accumulate, pairwise
 import regex
 
 from audiobook.text import espeak
-from audiobook.text.conventions import FRENCH, ITALIAN, PORTUGUESE, SPANISH
 from audiobook.text.figures import is_code, only_digits
 from audiobook.text.phonemiser import Sound, phrase_by_phrase
 from audiobook.text.rewriting import Rule, Rules, one_of, table
+from audiobook.text.romance_tables import FRENCH, ITALIAN, PORTUGUESE, SPANISH
 from audiobook.text.typography import CHARACTERS, PUNCTUATION, leftovers
 
 _HINDI_SIGNS = table("% = प्रतिशत, & = और, + = जमा, = = बराबर")
@@ -43,7 +43,7 @@ _ELIDED = regex.compile(r"(?i)(?:qu|[cdjlmnstv])'$")
 
 
 @dataclass(frozen=True)
-class Phonetic:
+class EspeakLanguage:
     voice: str  # espeak's
     rules: Rules
 
@@ -86,5 +86,5 @@ def _shared_out(said: str, alone: list[str]) -> list[str]:
     ]
 
 
-def load(language: str) -> Phonetic:
-    return Phonetic(*_VOICES[language])
+def load(language: str) -> EspeakLanguage:
+    return EspeakLanguage(*_VOICES[language])
