@@ -108,6 +108,17 @@ if sys.platform == "darwin":
         icon=icon(),
         bundle_identifier=NAME,
         version=version(NAME),
-        # The console executable beside the window's would have it taken for a background service.
-        info_plist={"CFBundleExecutable": "audiobook-gui", "LSBackgroundOnly": False},
+        info_plist={
+            # The console executable beside the window's would have it taken for a service.
+            "CFBundleExecutable": "audiobook-gui",
+            "LSBackgroundOnly": False,
+            "CFBundleDocumentTypes": [  # "Open with", which leaves the user's reader the default
+                {
+                    "CFBundleTypeName": "EPUB book",
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "Alternate",
+                    "LSItemContentTypes": ["org.idpf.epub-container"],
+                }
+            ],
+        },
     )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from audiobook.book import Book
+from audiobook.book import Book, count_words
 from audiobook.cli import options
 from audiobook.cli.terminal import shorten, show
 from audiobook.errors import UsageError
@@ -28,7 +28,9 @@ def inspect(
 
     if as_text and as_json:
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
-    book = read_book(path, notes=settings.notes, include=settings.include)
+    book = read_book(
+        path, notes=settings.notes, include=settings.include, language=settings.language
+    )
     if settings.language:
         book = replace(book, metadata=replace(book.metadata, language=settings.language))
     if as_json:
@@ -80,5 +82,5 @@ def _overview(book: Book) -> Iterator[str]:
         yield "\nSkipped    Words  Reason"
         for piece in book.skipped:
             excerpt = shorten(piece.text, _EXCERPT_WIDTH)
-            yield f"{piece.number:7} {len(piece.text.split()):8,}  {piece.reason}: {excerpt}"
+            yield f"{piece.number:7} {count_words(piece.text):8,}  {piece.reason}: {excerpt}"
         yield f"\nTo narrate a skipped piece, give its number: --include {book.skipped[0].number}"

@@ -27,7 +27,9 @@ class Edition:
 
     @classmethod
     def prepare(cls, book_path: Path, settings: Settings, listener: Listener) -> Self:
-        book = read_book(book_path, notes=settings.notes, include=settings.include)
+        book = read_book(
+            book_path, notes=settings.notes, include=settings.include, language=settings.language
+        )
         narrator = choose_narrator(book.metadata.language, settings, listener, book_path)
         narrator = replace(narrator, lexicon=narrator.lexicon.with_hints(book.pronunciations))
         chapters = choose_chapters(book, settings.chapters)

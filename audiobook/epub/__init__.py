@@ -21,16 +21,24 @@ from audiobook.epub.reading import read_epub
 from audiobook.errors import BookError
 
 
-def read_book(path: Path, *, notes: Notes = Notes.SKIP, include: Collection[int] = ()) -> Book:
+def read_book(
+    path: Path,
+    *,
+    notes: Notes = Notes.SKIP,
+    include: Collection[int] = (),
+    language: str | None = None,
+) -> Book:
     """Read a book as it will be narrated. `include` puts back the skipped pieces so numbered.
 
+    `language` stands in where the book names none, and spares guessing it from the text.
     Raises BookError for a file that cannot be narrated, and UsageError for an unknown number.
     """
     with open_book(path) as file:
         manuscript = read_plain(path, file) if is_plain(path) else read_epub(path, file)
     passages = manuscript.passages
     outline = _sort_out(manuscript)
-    language = standard_tag(manuscript.metadata.language) or detect_language(passages)
+    named = standard_tag(manuscript.metadata.language) or standard_tag(language or "")
+    language = named or detect_language(passages)
     metadata = replace(manuscript.metadata, language=language)
     narration = Narration(passages, notes, include)
     _require_text(path, manuscript)

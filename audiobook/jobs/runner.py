@@ -8,7 +8,14 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 
-from audiobook.errors import BookError, LanguageError, OutputError, UsageError, VoiceError
+from audiobook.errors import (
+    BookError,
+    LanguageError,
+    LexiconError,
+    OutputError,
+    UsageError,
+    VoiceError,
+)
 from audiobook.events import Listener, ignore
 from audiobook.jobs import machine, presence
 from audiobook.jobs.attempt import Attempt
@@ -28,7 +35,7 @@ _PUBLISH_SECONDS = 1.0
 _HANDOVER_SECONDS = 10.0
 _MOST_AT_ONCE = 2
 # After any other failure the pool itself may be broken, and the next book gets a new one.
-_FAULTS_OF_A_JOB = (BookError, LanguageError, OutputError, UsageError, VoiceError)
+_FAULTS_OF_A_JOB = (BookError, LanguageError, LexiconError, OutputError, UsageError, VoiceError)
 
 OpenSynthesizer = Callable[[Device], AbstractContextManager[Synthesizer]]
 
@@ -57,6 +64,7 @@ class Runner:
         self._open = open_synthesizer or partial(
             Pool, listener=self._listener, spare_cores=int(background)
         )
+        self._is_local = open_synthesizer is None  # a cluster's speed is not this machine's
         self._attempts: list[Attempt] = []
         self._pool = ExitStack()
         self._synthesizers: dict[Device, Synthesizer] = {}  # the open one, while it is trusted
@@ -165,7 +173,7 @@ class Runner:
 
     def _give_outlook(self) -> None:
         night = self._forecast()
-        self._outlook_is_guess = not night.measured
+        self._outlook_is_guess = not (night.measured and self._is_local)
         self._listener(Outlook(night))
 
     def _forecast(self) -> Forecast:
@@ -178,7 +186,7 @@ class Runner:
         self._listener(JobEnded(stored[0] if stored else attempt.concluded(job), result, error))
         if error and not isinstance(error, _FAULTS_OF_A_JOB):
             self._synthesizers = {}
-        if result and result.synthesized_chunks and self._speed:
+        if result and result.synthesized_chunks and self._speed and self._is_local:
             try:
                 remember_speed(job.settings.device, self._speed)
             except OutputError as failure:

@@ -70,26 +70,42 @@ def read_entries(path: Path) -> tuple[Pronunciation, ...]:
 
 
 def save_entry(path: Path, entry: Pronunciation) -> None:
-    """Replace the word's line or add one. Comments, line ends and the encoding stay as they are."""
+    """Replace the word's line or add one."""
     new_line = entry_line(entry)
     if len(new_line.splitlines()) > 1:
         raise LexiconError(f"An entry is one line. {_FORM}")
-    spelling = spelling_of(parse_entry(new_line).word)
-    path = path.resolve()  # a link stays a link
-    lock = state_folder() / "lexicon.lock"
-    with writing_in(lock.parent), FileLock(lock), writing_in(path.parent):
-        lines, encoding = _read(path) if path.exists() else ([], "utf-8")
-        lines = lines or [f"# lexicon format {FORMAT_VERSION}\n"]
-        places = [at for at, line in enumerate(lines) if spelling_of(_sides(line)[0]) == spelling]
+    word = parse_entry(new_line).word
+    with _editing(path) as lines:
+        places = [at for at, line in enumerate(lines) if _is_entry_for(word, line)]
         for at in places:
             lines[at] = new_line + lines[at][len(_COMMENT.sub("", lines[at]).rstrip()) :]
         if not places:
             line_end = lines[0][len(lines[0].rstrip("\r\n")) :] or "\n"
             lines += [line_end] * (lines[-1][-1] not in "\r\n") + [new_line + line_end]
+
+
+def remove_entry(path: Path, word: str) -> None:
+    with _editing(path) as lines:
+        lines[:] = [line for line in lines if not _is_entry_for(word, line)]
+
+
+@contextmanager
+def _editing(path: Path) -> Iterator[list[str]]:
+    """Yield the lines to change in place. Comments, line ends and the encoding stay as they are."""
+    path = path.resolve()  # a link stays a link
+    lock = state_folder() / "lexicon.lock"
+    with writing_in(lock.parent), FileLock(lock), writing_in(path.parent):
+        lines, encoding = _read(path) if path.exists() else ([], "utf-8")
+        lines = lines or [f"# lexicon format {FORMAT_VERSION}\n"]
+        yield lines
         with replacing(path) as scratch:
             scratch.write_bytes("".join(lines).encode(encoding))
             if path.exists():
                 scratch.chmod(path.stat().st_mode)
+
+
+def _is_entry_for(word: str, line: str) -> bool:
+    return spelling_of(_sides(line)[0]) == spelling_of(word)
 
 
 def _sides(line: str) -> list[str]:

@@ -6,7 +6,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from audiobook_gui.look.theme import apply_theme
@@ -19,7 +20,18 @@ _LEAST_POINT_SIZE = 10.0
 _SWITCH_SECONDS = 0.0002
 
 
-def open_window(application: QApplication) -> Window:
+class Application(QApplication):
+    """macOS gives "Open with" and a drop on the Dock as events, and not as arguments."""
+
+    books_opened = Signal(object)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.books_opened.emit([Path(event.file())])
+        return super().event(event)
+
+
+def open_window(application: Application) -> Window:
     sys.setswitchinterval(_SWITCH_SECONDS)
     application.setApplicationName(APPLICATION)
     application.setDesktopFileName("kokoro-audiobook")
@@ -30,13 +42,14 @@ def open_window(application: QApplication) -> Window:
     memory = Memory()
     apply_theme(memory.appearance)
     window = Window(memory)
+    application.books_opened.connect(window.add)
     window.show()
     gc.freeze()  # a full collection would walk all of Qt's wrappers, and be felt
     return window
 
 
 def run(books: Sequence[Path]) -> int:
-    application = QApplication(sys.argv[:1])
+    application = Application(sys.argv[:1])
     window = open_window(application)
     if books:
         window.add(books)

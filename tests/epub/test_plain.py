@@ -99,3 +99,10 @@ def test_markdown_front_matter(read_file, line_end):
     book = read_file("a.md", line_end.join(lines))
     assert book.metadata == Metadata("Marée", ("A. Writer",), "fr")
     assert texts(book) == ["La mer."]
+
+
+@pytest.mark.parametrize(("header", "expected"), [("", "pt"), ("Language: es\n\n", "es")])
+def test_a_given_language_stands_in_only_where_the_book_names_none(tmp_path, header, expected):
+    path = tmp_path / "a.txt"
+    path.write_text(f"{header}The boats came home when the tide had turned, and nobody slept.")
+    assert read_book(path, language="pt").metadata.language == expected

@@ -9,9 +9,14 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from miniaudio import Backend
 
 from audiobook_gui import desktop
-from audiobook_gui.application import open_window
+from audiobook_gui.application import Application, open_window
 from audiobook_gui.studio.speaker import Speaker
 from tests.gui.using import User
+
+
+@pytest.fixture(scope="session")
+def qapp_cls():
+    return Application
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from audiobook.jobs.queue import Queue
@@ -31,6 +32,12 @@ def test_the_command_opens_with_its_books_and_ends_cleanly(write_book, qtbot):
             process.terminate()
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 0
+
+
+def test_a_book_that_the_system_opens_with_it_is_added(user, write_book, qapp):
+    qapp.sendEvent(qapp, QFileOpenEvent(str(book := write_book())))
+    user.wait_until(lambda: user.jobs)
+    assert [job.book for job in user.jobs] == [book]
 
 
 def test_the_window_imports_nothing_heavy():

@@ -5,7 +5,10 @@ from hypothesis import strategies as st
 from PIL import Image
 from PySide6.QtWidgets import QFileDialog
 
-from audiobook.conversion.lexicons import corrections_path
+from audiobook.book import Block, BlockKind
+from audiobook.conversion.lexicons import corrections_path, lexicon_for
+from audiobook.settings import Settings
+from audiobook_gui.book.corrections import save_correction
 from audiobook_gui.book.names import CORRECTION
 from audiobook_gui.book.pieces import carried_over
 from audiobook_gui.book.reader import Reader
@@ -183,3 +186,12 @@ def test_ticks_stay_with_their_chapters_when_others_come_between(chapters):
     numbers = [number for number, (_, ticked) in enumerate(old, 1) if ticked]
     expected = tuple(number for number, facts in enumerate(chapters, 1) if any(facts))
     assert carried_over(numbers, before, after) == expected
+
+
+def test_taking_a_correction_back_lets_the_users_own_lexicon_apply_again(home, write_book):
+    book, block = write_book(), Block(BlockKind.PARAGRAPH, "Ahab")
+    (home / "lexicon.txt").write_text("Ahab = AY-hab")
+    for sound, heard in (("Arab", "Arab"), ("", "AY-hab")):
+        save_correction(book, Settings(), "Ahab", sound)
+        (found,) = lexicon_for(book, Settings()).occurrences(block, "en-us")
+        assert found.respelling == heard

@@ -14,6 +14,7 @@ from audiobook.errors import DeviceError
 from audiobook.events import WritingOutput
 from audiobook.jobs.checking import check_new_jobs
 from audiobook.jobs.events import FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
+from audiobook.jobs.forecast import forecast
 from audiobook.jobs.log import log_folder
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
@@ -188,3 +189,13 @@ def test_a_retry_replaces_its_own_audiobook_and_no_other_file(queue, write_book)
     queue.retry(1)
     run(queue)
     assert (statuses(queue), output.read_text()) == (["failed"], "mine")
+
+
+def test_the_speed_of_other_machines_is_not_kept_as_this_ones(queue, write_book, monkeypatch):
+    monkeypatch.setattr("audiobook.conversion.progress._LEAST_SECONDS", 0)
+    monkeypatch.setattr("audiobook.jobs.runner._PUBLISH_SECONDS", 0)
+    queue.add([write_book("far", 20)], Settings())
+    with held_run(queue, free_clips=10):
+        wait_until(lambda: queue.job(1).speed)
+    queue.add([write_book("near")], Settings())
+    assert not forecast(queue.jobs()).measured

@@ -4,7 +4,7 @@ import pytest
 
 from audiobook.book import Pronunciation
 from audiobook.errors import LexiconError
-from audiobook.text.lexicon_file import parse_entry, read_entries, save_entry
+from audiobook.text.lexicon_file import parse_entry, read_entries, remove_entry, save_entry
 
 TEXT = "# Names\n\nZoë = Zo-ee  # the cook\nC# = see sharp\nO’Shea = /oʊˈʃeɪ/\n"
 ENTRIES = (
@@ -86,3 +86,9 @@ def test_an_entry_that_could_not_be_read_back_is_not_saved(path, respelling):
     with pytest.raises(LexiconError):
         save_entry(path, Pronunciation("Ahab", respelling=respelling))
     assert not path.exists()
+
+
+def test_removing_an_entry_leaves_the_rest_of_the_file_as_it_was(path):
+    path.write_bytes("# Crew\r\nO’Shea = Oshay  # Irish\r\n\r\nStubb = Stoob".encode("utf-16"))
+    remove_entry(path, "O'Shea")
+    assert path.read_bytes() == "# Crew\r\n\r\nStubb = Stoob".encode("utf-16")

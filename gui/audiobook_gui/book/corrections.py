@@ -13,14 +13,17 @@ def read_corrections(book: Path, settings: Settings) -> dict[str, str]:
     return {
         entry.word: entry.respelling or f"/{entry.ipa}/"
         for entry in (read_entries(path) if path.exists() else ())
-        if entry.respelling != entry.word
     }
 
 
 def save_correction(book: Path, settings: Settings, word: str, sound: str) -> dict[str, str]:
-    """Returns them all. With no `sound`, the word is said as it is spelled again."""
+    """Returns them all. With no `sound`, the word's correction is taken back."""
     from audiobook.conversion.lexicons import corrections_path
-    from audiobook.text.lexicon_file import parse_entry, save_entry
+    from audiobook.text.lexicon_file import parse_entry, remove_entry, save_entry
 
-    save_entry(corrections_path(book, settings), parse_entry(f"{word} = {sound or word}"))
+    path = corrections_path(book, settings)
+    if sound:
+        save_entry(path, parse_entry(f"{word} = {sound}"))
+    else:
+        remove_entry(path, word)
     return read_corrections(book, settings)
