@@ -14,7 +14,8 @@ import pytest
 
 from tests.listening import mark_errors
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+KILL, CTRL_C = "kill", "ctrl-c"
+on_posix = pytest.mark.skipif(os.name != "posix", reason="it sends SIGINT")
 
 # The last two chunks are longer, so that work is left at each stop however many cores there are.
 STORY = """\
@@ -34,6 +35,11 @@ CHUNK_COUNT = 6
 PATIENCE_SECONDS = 900
 
 
+def as_at_a_terminal():
+    os.setpgrp()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a test run in the background ignores it
+
+
 class Conversion:
     def __init__(self, folder):
         self.home, self.shelf = folder / "home", folder / "shelf"
@@ -49,9 +55,7 @@ class Conversion:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
-            process_group=0,
-            # A test run in the background inherits an ignored SIGINT.
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=as_at_a_terminal if os.name == "posix" else None,
         )
 
     def finish(self):
@@ -69,7 +73,10 @@ class Conversion:
         if process.poll() is None:
             workers = psutil.Process(process.pid).children(recursive=True)
             # Ctrl-C reaches the terminal's whole group, and `kill -9` the parent alone.
-            (os.killpg if how == signal.SIGINT else os.kill)(process.pid, how)
+            if how == CTRL_C:
+                os.killpg(process.pid, signal.SIGINT)
+            else:
+                process.kill()
             wait_until(lambda: not any(map(is_running, workers)))
         _, messages = process.communicate(timeout=PATIENCE_SECONDS)
         return process.returncode, messages
@@ -106,13 +113,14 @@ def test_each_mark_is_within_50_ms_of_real_speech(unbroken, needs):
     assert max(errors) < 0.05
 
 
+@on_posix
 def test_a_kill_a_ctrl_c_and_a_torn_clip_change_nothing_in_the_file(unbroken, tmp_path):
     conversion = Conversion(tmp_path)
-    exit_code, _ = conversion.stop(signal.SIGKILL, lambda: len(conversion.clips()) >= 2)
+    exit_code, _ = conversion.stop(KILL, lambda: len(conversion.clips()) >= 2)
     assert exit_code == -signal.SIGKILL
 
     count = len(conversion.clips())
-    exit_code, messages = conversion.stop(signal.SIGINT, lambda: len(conversion.clips()) > count)
+    exit_code, messages = conversion.stop(CTRL_C, lambda: len(conversion.clips()) > count)
     assert (exit_code, "Stopped" in messages, "Traceback" in messages) == (130, True, False)
     assert not conversion.output.exists()
 
@@ -134,20 +142,21 @@ def test_a_kill_while_the_file_is_written_leaves_nothing_after_the_rerun(unbroke
         except FileNotFoundError:
             return False
 
-    conversion.stop(signal.SIGKILL, is_writing)
+    conversion.stop(KILL, is_writing)
     assert conversion.finish()["synthesized_chunks"] == 0
     assert conversion.output.read_bytes() == unbroken.output.read_bytes()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT], ids=["kill", "ctrl-c"])
+@on_posix
+@pytest.mark.parametrize("how", [KILL, CTRL_C])
 @pytest.mark.parametrize("seed", range(10))
 def test_a_stop_at_any_moment_changes_nothing_in_the_file(unbroken, tmp_path, how, seed):
     conversion = Conversion(tmp_path)
     share = (seed + random.Random(seed).random()) / 10
     moment = time.monotonic() + 0.5 + share * unbroken.result["wall_seconds"]
     exit_code, messages = conversion.stop(how, lambda: time.monotonic() > moment)
-    assert exit_code in (0, 130, -how)
+    assert exit_code in (0, 130, -(signal.SIGINT if how == CTRL_C else signal.SIGKILL))
     assert "Traceback" not in messages
     conversion.finish()
     assert conversion.output.read_bytes() == unbroken.output.read_bytes()

@@ -36,7 +36,9 @@ def test_a_blend_and_a_dialogue_voice_are_heard_on_the_books_words(user, write_b
     assert len(user.sounds) == 2 and form.listen.text() == "Listen"
 
 
-def test_the_usual_choices_are_shared_with_the_terminal(user, voices, write_book, tmp_path, monkeypatch):
+def test_the_usual_choices_are_shared_with_the_terminal(
+    user, voices, write_book, tmp_path, monkeypatch
+):
     save_preferences(Preferences(usual := Settings(usual_voice="bf_lily:1,bf_emma:4"), 7 * 10**9))
     user.press("Ctrl+2")
     form = user.window.voices.form

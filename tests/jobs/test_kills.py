@@ -21,7 +21,7 @@ from audiobook.synthesis.store import ClipStore
 from tests.jobs.running import PATIENCE_SECONDS, wait_until
 from tests.listening import mark_errors
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+KILLED = -signal.SIGKILL if os.name == "posix" else 1  # the exit code
 
 # Few clips, each heard many times, and long gaps: little to synthesize, and much to encode and mux.
 STORY = "# One\n\nIt rained.\n\n# Two\n\nGo on.\n\n" * 20
@@ -44,7 +44,7 @@ class Night:
         self.runner = subprocess.Popen(command)
 
     def stage(self):
-        log = "".join(path.read_text() for path in self.home.glob("logs/*"))
+        log = "".join(path.read_text("utf-8") for path in self.home.glob("logs/*"))
         if "started" not in log:
             return -1
         clip_count = len(list(self.home.rglob("*.clip")))
@@ -104,7 +104,7 @@ def test_the_next_run_finishes_what_a_killed_one_began(unbroken, pool, home, see
     # A run that is faster than the unbroken one is caught as the stage ends.
     wait_until(lambda: time.monotonic() >= moment or night.stage() > stage, 0.005)
     night.runner.kill()
-    assert night.runner.wait() == -signal.SIGKILL
+    assert night.runner.wait() == KILLED
     print("killed in", STAGES[night.stage()])
 
     right, kept = unbroken.output.read_bytes(), night.whole_clips()

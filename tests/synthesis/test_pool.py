@@ -1,5 +1,3 @@
-import os
-import signal
 import subprocess
 import sys
 import time
@@ -63,12 +61,12 @@ def test_a_book_comes_out_whole_though_workers_are_killed_and_stalled(tmp_path, 
     whole = convert(SAMPLE, Settings(output=tmp_path / "unbroken.m4b", device=Device.CPU))
     monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "second home"))
     monkeypatch.setattr(station, "PATIENCE_SECONDS", 15)
-    faults, victims = [None, signal.SIGKILL, signal.SIGSTOP, signal.SIGKILL], []
+    faults, victims = [None, psutil.Process.kill, psutil.Process.suspend, psutil.Process.kill], []
 
     def sabotage(future):
         if faults and (fault := faults.pop(0)):
             victims.append(next(w for w in workers_of(psutil.Process()) if w not in victims))
-            victims[-1].send_signal(fault)
+            fault(victims[-1])
 
     class SabotagedPool(Pool):
         def submit(self, utterance):
@@ -133,7 +131,7 @@ def test_workers_end_with_a_parent_that_is_killed():
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as parent:
         parent.stdout.readline()
         workers = workers_of(psutil.Process(parent.pid))
-        os.kill(parent.pid, signal.SIGKILL)
+        parent.kill()
     assert workers
     deadline = time.monotonic() + 120
     while any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers):

@@ -114,6 +114,7 @@ def test_the_trial_hears_what_a_faulty_driver_does():
     assert "timing" in difference_from(clip, Clip(clip.samples, clip.durations[::-1]))
 
 
+@pytest.mark.skipif(os.name != "posix", reason="its nvidia-smi is a shell script")
 @pytest.mark.parametrize(("driver", "bound"), [("570.86.16", "<1.27"), ("580.65.06", ">=1.32")])
 def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     driver, bound, tmp_path, monkeypatch
