@@ -79,7 +79,8 @@ def main() -> None:
     parser.add_argument("--torch-python", help="a Python that has torch and kokoro")
     parser.add_argument("--torch-device", default="cuda", help="ROCm's PyTorch also says cuda")
     options = parser.parse_args()
-    work, speeds, clips = utterances(options.chunks), {}, []
+    work, speeds = utterances(options.chunks), {}
+    clips: list[Clip] = []
     with tempfile.TemporaryDirectory() as scratch:
         if options.random_weights:
             runtimes = Forms(ignore).folder.with_name("runtimes")

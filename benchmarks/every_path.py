@@ -12,26 +12,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import Future
 from pathlib import Path
 
-import numpy as np
+from hums import Hums
 
 from audiobook.convert import convert
-from audiobook.kokoro.speech import SAMPLES_PER_FRAME, Clip, Utterance
 from audiobook.settings import Settings
-
-
-class ShortHums:
-    appetite = 16
-    devices = ("stand-in",)
-
-    def submit(self, utterance: Utterance) -> Future[Clip]:
-        durations = (np.arange(len(utterance.tokens)) % 4 == 1).astype(np.int64)
-        hum = 0.1 * np.sin(0.06 * np.arange(durations.sum() * SAMPLES_PER_FRAME, dtype=np.float32))
-        future: Future[Clip] = Future()
-        future.set_result(Clip(hum, durations))
-        return future
 
 
 def timed(name: str, *arguments: str | Path) -> str:
@@ -50,7 +36,7 @@ def main(book: Path) -> None:
     timed("say", "say", "The tide came in over the flats.")
     timed("inspect", "inspect", book)
     rarest = json.loads(timed("words", "words", book, "--json"))[-1]["word"]
-    seeded = convert(book, Settings(output=Path("seed")), synthesizer=ShortHums())
+    seeded = convert(book, Settings(output=Path("seed")), synthesizer=Hums([0, 1, 0, 0]))
     print(f"{seeded.synthesized_chunks} chunks, {seeded.audio_seconds:.0f} s of audio")
     timed("rerun with nothing to do", "convert", book, "-o", "seed")
     timed("fix", "fix", book, "--at", "0:01", "--correction", f"{rarest} = ban-AN-ah")

@@ -16,12 +16,15 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
 from pathlib import Path
+from typing import IO, TypeVar
 
 import numpy as np
+from hums import Hums
 
 from audiobook.book import Chapter
 from audiobook.conversion.edition import Edition
@@ -29,7 +32,7 @@ from audiobook.convert import convert
 from audiobook.epub import read_book
 from audiobook.errors import CancelledError
 from audiobook.events import Event, WritingOutput, ignore
-from audiobook.kokoro.speech import SAMPLE_RATE, SAMPLES_PER_FRAME, Clip, Utterance
+from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.settings import Settings
 
 STOP_SHARE = 0.9
@@ -37,33 +40,28 @@ MOST_RESUME_SECONDS = 15
 MOST_MARK_ERROR_SECONDS = 0.05
 MOST_MEMORY_RATIO = 1.2
 
+Value = TypeVar("Value")
 
-class StandIn:
-    """A hum that lasts as long as speech would. It sets `cancel` at the utterance `last_key`."""
 
-    appetite = 16
-    devices = ("stand-in",)
+class StoppingHums(Hums):
+    """They last as long as speech would. It sets `cancel` at the utterance `last_key`."""
 
     def __init__(self, cancel: threading.Event, last_key: str | None) -> None:
+        super().__init__([2, 3])  # 16 tokens a second
         self._cancel, self._last_key = cancel, last_key
-        self.first_submitted: float | None = None
-        seconds = np.arange(40 * SAMPLE_RATE) / SAMPLE_RATE
-        self._hum = (0.1 * np.sin(2 * np.pi * 220 * seconds)).astype(np.float32)
+        self.first_submitted = 0.0
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
         self.first_submitted = self.first_submitted or time.time()
-        durations = 2 + np.arange(len(utterance.tokens)) % 2  # 16 tokens a second
-        future: Future[Clip] = Future()
-        future.set_result(Clip(self._hum[: durations.sum() * SAMPLES_PER_FRAME], durations))
         if utterance.key == self._last_key:
             self._cancel.set()
-        return future
+        return super().submit(utterance)
 
 
 @dataclass
 class Run:
     outputs: tuple[Path, ...] = ()
-    first_submitted: float | None = None
+    first_submitted: float = 0.0
     peak_mb_before_muxing: float = 0.0
     peak_mb: float = 0.0
 
@@ -85,7 +83,7 @@ def chapters_up_to(book: Path, share: float) -> tuple[Chapter, ...]:
 def run(book: Path, folder: Path, last_key: str | None) -> Run:
     os.environ["AUDIOBOOK_HOME"] = str(folder / "home")
     cancel, outcome = threading.Event(), Run()
-    stand_in = StandIn(cancel, last_key)
+    stand_in = StoppingHums(cancel, last_key)
 
     def note_memory(event: Event) -> None:
         if isinstance(event, WritingOutput):
@@ -110,7 +108,7 @@ def write_first_tenth(book: Path, path: Path) -> None:
     path.write_text("\n".join(f"# {one.text}\n" for one in chapters_up_to(book, 0.1)), "utf-8")
 
 
-def in_new_process(function, *arguments):
+def in_new_process(function: Callable[..., Value], *arguments: object) -> Value:
     """So that its memory and its start-up are its own."""
     with ProcessPoolExecutor(1, get_context("spawn")) as process:
         return process.submit(function, *arguments).result()
@@ -135,15 +133,16 @@ def stop_and_resume(book: Path, folder: Path) -> tuple[Run, float]:
 
 def plays_truly(part: Path) -> bool:
     """Decode all of it, and find the last mark by counting samples rather than by seeking."""
-    probe = ["ffprobe", "-v", "error", "-of", "json", "-show_chapters", part]
+    probe = ["ffprobe", "-v", "error", "-of", "json", "-show_chapters", str(part)]
     marks = json.loads(subprocess.run(probe, capture_output=True, check=True).stdout)["chapters"]
     start, end = float(marks[-1]["start_time"]), float(marks[-1]["end_time"])
-    decode = ["ffmpeg", "-v", "error", "-xerror", "-i", part, "-map", "0:a", "-f", "s16le", "-"]
-    with subprocess.Popen(decode, stdout=subprocess.PIPE) as ffmpeg:
+    decode = ["ffmpeg", "-v", "error", "-xerror", "-i", str(part), "-map", "0:a"]
+    with subprocess.Popen([*decode, "-f", "s16le", "-"], stdout=subprocess.PIPE) as ffmpeg:
+        assert ffmpeg.stdout
         before = skip_samples(ffmpeg.stdout, round((start - 1) * SAMPLE_RATE))
         around = np.frombuffer(ffmpeg.stdout.read(2 * 2 * SAMPLE_RATE), np.int16)
         seconds = (before + len(around) + skip_samples(ffmpeg.stdout, sys.maxsize)) / SAMPLE_RATE
-    error = (before + np.argmax(np.abs(around) > 100)) / SAMPLE_RATE - start
+    error = (before + int(np.argmax(np.abs(around) > 100))) / SAMPLE_RATE - start
     print(
         f"{part.name}: {seconds / 3600:.2f} h, {len(marks)} marks, the last {1000 * error:+.1f} ms "
         f"from its sound, the end {1000 * (seconds - end):+.1f} ms from its mark",
@@ -153,7 +152,7 @@ def plays_truly(part: Path) -> bool:
     return is_whole and seconds < 24 * 3600 and abs(error) < MOST_MARK_ERROR_SECONDS
 
 
-def skip_samples(stream, count: int) -> int:
+def skip_samples(stream: IO[bytes], count: int) -> int:
     skipped = 0
     while block := stream.read(2 * min(max(count - skipped, 0), 2**20)):
         skipped += len(block) // 2

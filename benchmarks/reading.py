@@ -20,22 +20,8 @@ NOVEL_CHAPTERS = 40
 PARAGRAPHS_A_CHAPTER = 50
 WORDS_A_PARAGRAPH = 50
 RUNS = 3
-VOCABULARY = [
-    "the",
-    "boats",
-    "came",
-    "<i>home</i>",
-    "when",
-    "tide",
-    "had",
-    "turned",
-    "and",
-    "nobody",
-    "slept",
-    "that",
-    "night",
-]
-INSPECT = [sys.executable, "-c", "from audiobook.cli import main; main()", "inspect", "--json"]
+SENTENCE = "the boats came <i>home</i> when tide had turned and nobody slept that night"
+INSPECT = [sys.executable, "-m", "audiobook", "inspect", "--json"]
 
 
 def write_novel(path: Path, chapter_count: int) -> Path:
@@ -46,7 +32,7 @@ def write_novel(path: Path, chapter_count: int) -> Path:
     for number in range(1, chapter_count + 1):
         chapter = epub.EpubHtml(title=f"Chapter {number}", file_name=f"{number}.xhtml")
         chapter.content = f"<h1>{chapter.title}</h1>" + "".join(
-            f"<p>{' '.join(words.choices(VOCABULARY, k=WORDS_A_PARAGRAPH))}.</p>"
+            f"<p>{' '.join(words.choices(SENTENCE.split(), k=WORDS_A_PARAGRAPH))}.</p>"
             for _ in range(PARAGRAPHS_A_CHAPTER)
         )
         book.spine.append(book.add_item(chapter))

@@ -15,6 +15,7 @@ import subprocess
 import tempfile
 import unicodedata
 from pathlib import Path
+from typing import Any
 
 import jiwer
 import numpy as np
@@ -76,7 +77,7 @@ class Whisper:
         """Without what speech cannot show: case, punctuation and how a number is written."""
         text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("\u2060", "")
         if self.language == "en":
-            return self.processor.tokenizer.normalize(text)
+            return str(self.processor.tokenizer.normalize(text))
         if self.language in CONVERTER_CLASSES:
             text = re.sub(r"\d+", lambda m: num2words(int(m[0]), lang=self.language), text)
         kept = (c if unicodedata.category(c)[0] in "LMN" else " " for c in text.lower())
@@ -84,7 +85,7 @@ class Whisper:
         return ("" if self.language in UNSPACED_LANGUAGES else " ").join(words)
 
 
-def chosen(chapters: list[dict], selection: str | None) -> list[dict]:
+def chosen(chapters: list[dict[str, Any]], selection: str | None) -> list[dict[str, Any]]:
     if not selection:
         return chapters
     bounds = [[int(number) for number in part.split("-")] for part in selection.split(",")]

@@ -15,8 +15,15 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtWidgets import QAbstractScrollArea
+
+from audiobook_gui.application import Application, open_window
 
 BOOK_COUNT = 200
 OPENINGS = 5
@@ -39,42 +46,34 @@ main()
 """
 
 
-def opening_seconds():
+def opening_seconds() -> float:
     started = time.perf_counter()
     command = [sys.executable, "-c", OPEN_AND_CLOSE, "gui"]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout.readline()
+        assert process.stdout and process.stdout.readline()
         return time.perf_counter() - started
 
 
-def report_opening(what):
+def report_opening(what: str) -> None:
     times = [opening_seconds() for _ in range(OPENINGS)]
     print(f"{what:44} median {statistics.median(times):.2f} s, longest {max(times):.2f} s")
 
 
 class Bench:
-    def __init__(self):
-        from PySide6.QtWidgets import QApplication
-
-        from audiobook_gui.application import open_window
-
-        self.application = QApplication([])
+    def __init__(self) -> None:
+        self.application = Application([])
         self.window = open_window(self.application)
         self.wait(lambda: self.window.link.forecast)
 
-    def wait(self, holds=lambda: False, seconds=600):
-        from PySide6.QtCore import QEventLoop, QTimer
-
+    def wait(self, holds: Callable[[], object] = lambda: False, seconds: float = 600) -> None:
         loop, timer, end = QEventLoop(), QTimer(interval=20), time.monotonic() + seconds
-        timer.timeout.connect(lambda: (holds() or time.monotonic() > end) and loop.quit())
+        timer.timeout.connect(lambda: loop.quit() if holds() or time.monotonic() > end else None)
         timer.start()
         loop.exec()
 
     @contextmanager
-    def watching(self, what):
+    def watching(self, what: str) -> Iterator[None]:
         """A stall is the time between two ticks of a quick timer."""
-        from PySide6.QtCore import Qt, QTimer
-
         ticks = [time.perf_counter()]
         timer = QTimer(interval=TICK_MILLISECONDS, timerType=Qt.TimerType.PreciseTimer)
         timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -85,22 +84,19 @@ class Bench:
         stall = max(later - earlier for earlier, later in itertools.pairwise(ticks))
         print(f"{what:44} {ticks[-1] - ticks[0]:5.1f} s, longest stall {stall * 1000:3.0f} ms")
 
-    def drop(self, paths):
-        from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-        from PySide6.QtGui import QDropEvent
-
+    def drop(self, paths: list[Path]) -> None:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(path) for path in paths])
         buttons = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
         self.window.dropEvent(QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, *buttons))
 
-    def scroll(self, view, seconds):
+    def scroll(self, view: QAbstractScrollArea, seconds: float) -> None:
         bar = view.verticalScrollBar()
         self.wait(
             lambda: bar.setValue((bar.value() + bar.pageStep()) % (bar.maximum() + 1)), seconds
         )
 
-    def run(self, paths):
+    def run(self, paths: list[Path]) -> None:
         window, link = self.window, self.window.link
         with self.watching(f"{len(paths)} books dropped, until listed"):
             self.drop(paths)
@@ -130,7 +126,7 @@ class Bench:
         window.close()
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("long_book", type=Path)
     parser.add_argument("books", type=Path, nargs="*", default=[SAMPLE])
