@@ -12,6 +12,11 @@ from typing import Any
 
 from audiobook.errors import OutputError
 
+_REMEDIES: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space there"),
+    errno.ENAMETOOLONG: "Choose a shorter name",
+}
+
 
 @contextmanager
 def writing_in(folder: Path) -> Iterator[None]:
@@ -20,11 +25,7 @@ def writing_in(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        remedy = (
-            "Free some space there"
-            if error.errno in (errno.ENOSPC, errno.EDQUOT)
-            else "Check that it is a folder which you may write to"
-        )
+        remedy = _REMEDIES.get(error.errno, "Check that it is a folder which you may write to")
         raise OutputError(
             f"Cannot write in {folder}: {error.strerror or error}. "
             f"{remedy}, then run the same command again."

@@ -182,8 +182,11 @@ REFUSALS = {
     "a missing cover": ({"cover": Path("absent.jpg")}, BookError, "absent.jpg"),
     "a cover that is no picture": ({"cover": Path("story.md")}, BookError, "cannot be the cover"),
     "Opus to read along": ({"format": Format.OPUS, "read_along": True}, UsageError, "m4b or mp3"),
-    "a name too long": ({"output": Path("x" * 300 + ".m4b")}, OutputError, "Cannot write"),
+    "a name too long": ({"output": Path("x" * 300 + ".m4b")}, OutputError, "shorter"),
+    "a folder's name too long": ({"output": Path("a", "x" * 300, "b.m4b")}, OutputError, "shorter"),
 }
+if os.name == "nt":
+    REFUSALS["a colon"] = {"output": Path("Tide: Ebb.m4b")}, OutputError, "does not allow"
 
 
 @pytest.mark.parametrize("case", REFUSALS)

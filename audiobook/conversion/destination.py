@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 
 from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.conversion.manifest import SUFFIX, Manifest, manifests_folder
-from audiobook.conversion.naming import Names, is_folder, output_path
+from audiobook.conversion.naming import Names, is_folder, is_windows_name, output_path
 from audiobook.conversion.recipe import Recipe
 from audiobook.errors import OutputError
 from audiobook.events import Listener, WaitingForOutput
@@ -78,11 +78,19 @@ class Destination:
                 )
 
     def check_writable(self) -> None:
-        """Try the name and the folders, and leave nothing behind."""
+        """Try the names and the folders, and leave nothing behind."""
         for folder in {nearest_existing(self.path.parent), nearest_existing(self.names.folder)}:
             with writing_in(folder), tempfile.TemporaryFile(dir=folder, buffering=0) as file:
-                (folder / self.path.name).exists()  # raises if the name is too long
                 file.write(b"\0")
+        folder = nearest_existing(self.path.parent)
+        for name in self.path.relative_to(folder).parts:
+            with writing_in(folder):
+                (folder / name).exists()  # raises if the name is too long, except on Windows
+            if os.name == "nt" and name != ".." and not is_windows_name(name):
+                raise OutputError(
+                    f"Cannot write {self.path}: Windows does not allow the name {name}. "
+                    'Give a shorter one, with none of <>:"|?*.'
+                )
 
     @contextmanager
     def drafting(self) -> Iterator[Path]:

@@ -34,7 +34,15 @@ def safe_name(text: str) -> str:
     from pathvalidate import sanitize_filename
 
     words = " ".join(re.sub(r"[/\\:|]", " ", _cut(text, _SAFE_NAME_BYTES)).split())
-    return sanitize_filename(words, platform="universal").strip(". ") or "Untitled"
+    return sanitize_filename(words.strip(". "), platform="universal").strip(". ") or "Untitled"
+
+
+def is_windows_name(name: str) -> bool:
+    from pathvalidate import is_valid_filename
+
+    # pathvalidate counts bytes where Windows counts characters, and any beyond ASCII is allowed.
+    plain = re.sub(r"[^\0-\x7f]", "x", name).lstrip(" ")
+    return is_valid_filename(plain, platform="windows", max_len=255)
 
 
 @dataclass(frozen=True)

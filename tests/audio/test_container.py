@@ -1,3 +1,4 @@
+import os
 import shutil
 from dataclasses import replace
 
@@ -53,7 +54,7 @@ def written(path, titles, codec=AAC, tags=TAGS):
 
 
 def test_players_find_the_audio_the_tags_and_the_cover(tmp_path, ffmpeg):
-    path = tmp_path / "a: 100%d.m4b"
+    path = tmp_path / ("100%d.m4b" if os.name == "nt" else "a: 100%d.m4b")
     marks = written(path, ["One", "Two"])[1].marks
     found = probe(path)
     streams = {stream["codec_type"]: stream for stream in found["streams"]}

@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from lxml import etree
 
 from audiobook.epub import read_book
 from audiobook.errors import BookError
@@ -70,12 +71,20 @@ def test_a_folder(tmp_path):
         (["<h1>The Tide</h1>", *['<img src="a.png"/>'] * 9], {}, "pages are pictures"),
         ([], {}, "no text to narrate"),
         (['<p epub:type="colophon">Ours.</p>'], {}, "only this: copyright or imprint"),
-        (["<html>" + "<div>" * 3000 + "Ebb."], {}, "cannot be read"),
     ],
 )
 def test_books_that_cannot_be_narrated(read, pages, files, cause):
     with pytest.raises(BookError, match=cause):
         read(pages, files=files)
+
+
+def test_a_page_too_deep_for_the_parser_is_refused_and_never_cut(read):
+    pages = ["<html>" + "<div>" * 3000 + "Ebb."]
+    if etree.LIBXML_VERSION < (2, 12):  # as in lxml's wheel for Windows, which has no such limit
+        assert read(pages).chapters[0].text == "Ebb."
+    else:
+        with pytest.raises(BookError, match="cannot be read"):
+            read(pages)
 
 
 def test_a_cut_off_archive(epub):
