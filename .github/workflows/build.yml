@@ -38,11 +38,11 @@ jobs:
       - name: Run every check
         if: runner.os == 'Linux'
         run: env -u CI .ci/run
-      - name: Run the tests that send no POSIX signals
+      - name: Run the tests
         if: runner.os != 'Linux'
         run: |
           python -m pip install -e ".[dev]"
-          env -u CI python -m pytest tests/{audio,conversion,epub,gui,kokoro,packaging,text}
+          env -u CI python -m pytest
 
   build:
     strategy:
