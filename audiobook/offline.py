@@ -1,31 +1,23 @@
 """Fetching and building ahead of time all that a conversion would, so that it needs no network."""
 
 from collections.abc import Callable
-from contextlib import closing
 
-from audiobook.errors import DeviceError, DownloadError
+from audiobook.errors import DownloadError
 from audiobook.events import Listener
 from audiobook.kokoro.download import fetch
 from audiobook.kokoro.voices import list_voices, load_voice
 from audiobook.kokoro.weights import PUBLIC_GRAPH
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.selection import choose_setups
-from audiobook.synthesis.station import Station
-from audiobook.synthesis.worker import WorkerError
+from audiobook.synthesis.station import lone_cpu_station
 from audiobook.text.tagger import tagger_folder
 
 
 def _prepare_model(listener: Listener) -> None:
     fetch(*PUBLIC_GRAPH, listener)  # even if the forms are built: a later GPU needs other ones
-    try:
-        with closing(Station(Setup(), listener)) as cpu:
-            cpu.ready()
-        choose_setups(Device.AUTO, 0, listener)  # trying a GPU builds its forms
-    except WorkerError as error:
-        raise DeviceError(
-            f"The model did not load: {error}. Free some memory, then run the command again."
-        ) from error
+    with lone_cpu_station(listener) as cpu:
+        cpu.ready()
+    choose_setups(Device.AUTO, 0, listener)  # trying a GPU builds its forms
 
 
 def _prepare_voices(listener: Listener) -> None:

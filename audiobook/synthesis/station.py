@@ -1,9 +1,11 @@
 """One place in the pool: a device, and the worker process that is kept alive on it."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 
+from audiobook.errors import DeviceError
 from audiobook.events import Listener
 from audiobook.kokoro.packing import LADDER
 from audiobook.kokoro.speech import FRAMES_PER_SECOND, Clip, Utterance
@@ -66,3 +68,16 @@ class Station:
         if worker is self._worker:
             self._worker = None
         worker.kill("it was stopped")
+
+
+@contextmanager
+def lone_cpu_station(listener: Listener) -> Iterator[Station]:
+    """For work outside a pool, where no other worker can take over from one that fails."""
+    try:
+        with closing(Station(Setup(), listener)) as station:
+            yield station
+    except WorkerError as error:
+        raise DeviceError(
+            f"The model does not run on the CPU: {error}. "
+            "Free some memory, then run the command again."
+        ) from error

@@ -21,10 +21,10 @@ from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.paths import state_folder
 from audiobook.settings import Device
 from audiobook.synthesis import host
-from audiobook.synthesis.devices import Processor, Setup, TestingDevice
+from audiobook.synthesis.devices import Processor, TestingDevice
 from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.station import Station
+from audiobook.synthesis.station import Station, lone_cpu_station
 from audiobook.synthesis.worker import WorkerError
 
 FORMAT_VERSION = 1
@@ -74,7 +74,7 @@ class Trials:
 
     @cached_property
     def _on_cpu(self) -> tuple[list[Clip], float]:
-        with closing(Station(Setup(), self._listener)) as station:
+        with lone_cpu_station(self._listener) as station:
             station.speak(self._utterances[:1], LADDER[0])
             return _timed(station, self._utterances, rounds=1)
 

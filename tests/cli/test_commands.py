@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -109,7 +110,8 @@ def test_voices_lists_the_default(audiobook):
 
 
 def test_say_prints_a_line_of_phonemes_for_each_line(audiobook):
-    done = audiobook("say", "--phonemes", "-", stdin="\ufeffcat\r\n\r\ndog")
+    line_end = "\n" if os.name == "nt" else "\r\n"  # Windows adds the other half itself
+    done = audiobook("say", "--phonemes", "-", stdin=line_end.join(["\ufeffcat", "", "dog"]))
     assert done.stdout.splitlines() == ["kˈæt", "", "dˈɔɡ"]
 
 

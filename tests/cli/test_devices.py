@@ -30,6 +30,12 @@ def test_every_back_end_is_listed_with_a_speed_or_a_reason(audiobook):
     assert "used, on" in audiobook("devices").stdout
 
 
+def test_a_model_that_does_not_load_is_one_message(audiobook, tmp_path, monkeypatch):
+    (tmp_path / "onnxruntime.py").write_text("raise MemoryError")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    assert "does not run on the CPU: MemoryError" in audiobook("devices", expect=1).stderr
+
+
 def test_a_named_device_that_cannot_run_is_an_error(audiobook, private_models, tmp_path):
     failure = audiobook("say", "Hello.", "--device", "cuda", expect=1)
     assert "no NVIDIA GPU" in failure.stderr

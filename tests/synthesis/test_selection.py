@@ -7,7 +7,7 @@ import pytest
 from audiobook.events import ignore
 from audiobook.kokoro.speech import Clip
 from audiobook.settings import Device
-from audiobook.synthesis import devices, host, survey, trials
+from audiobook.synthesis import devices, host, sizing, survey
 from audiobook.synthesis.devices import CPU, Processor
 from audiobook.synthesis.runtimes import default_requirements
 from audiobook.synthesis.selection import rank
@@ -93,7 +93,7 @@ def test_wrong_audio_in_fp16_means_trying_fp32_and_a_failure_can_be_retried(monk
     assert Trials(ignore).verdict(gpu).failure
     verdict = Trials(ignore, Retest.FAILED).verdict(gpu)
     assert verdict == Verdict(70.0, half=False, strip_frames=2048)
-    assert trials.setup_for(gpu, verdict).lanes > 1
+    assert sizing.setup_for(gpu, verdict).lanes > 1
 
 
 def test_the_trial_hears_what_a_faulty_driver_does():
