@@ -63,6 +63,10 @@ class Worker:
     def __exit__(self, *exception: object) -> None:
         self.kill("it was closed")
 
+    @property
+    def has_ended(self) -> bool:
+        return self._cause_of_death is not None or self._process.poll() is not None
+
     def call(self, method: str, *arguments: object, patience_seconds: float) -> Any:
         """Raises the AudiobookError that the method raised, or WorkerError for all else."""
         reply: Future[Any] = Future()

@@ -1,5 +1,6 @@
 import numpy as np
 import psutil
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
@@ -151,10 +152,13 @@ def test_a_failed_book_is_mended_on_its_page(user, write_book):
     assert page.start_button.text() == "Retry"
 
 
-def test_the_page_outlives_its_background_process(user, write_book):
+@pytest.mark.parametrize("state", ["busy", "idle"])
+def test_the_page_outlives_its_background_process(user, write_book, qtbot, state):
     user.drop(write_book())
     user.wait_until_read(1)
     user.open_book(0)
+    while state == "idle" and user.window.studio.busy:
+        qtbot.wait(500)
     for child in psutil.Process().children():
         if child.status() != psutil.STATUS_ZOMBIE and "studio" in child.cmdline()[-1]:
             child.kill()

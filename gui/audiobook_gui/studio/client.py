@@ -28,6 +28,10 @@ class Studio(QObject):
         self._rest = QTimer(self, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._stop_if_idle)
 
+    @property
+    def busy(self) -> bool:
+        return self._unanswered > 0
+
     def ask(
         self,
         method: str,
@@ -39,13 +43,15 @@ class Studio(QObject):
 
         def conclude(callback: Callable[[Any], object], outcome: object) -> None:
             self._unanswered -= 1
-            if not self._unanswered:
+            if not self.busy:
                 self.idle.emit()
             if isinstance(outcome, WorkerError) and worker is self._worker:
-                self._stop()  # it may have crashed, and the next request gets a new one
+                self._stop()  # it may be broken, and the next request gets a new one
             callback(outcome)
 
-        worker = self._worker = self._worker or self._start()
+        if self._worker is None or self._worker.has_ended:
+            self._worker = self._start()
+        worker = self._worker
         self._unanswered += 1
         self._bridge.run(
             lambda: worker.call(method, *arguments, patience_seconds=math.inf),
@@ -66,7 +72,7 @@ class Studio(QObject):
         return Worker(self._bridge.listener(self.heard.emit), {}, "audiobook_gui.studio.service")
 
     def _stop_if_idle(self) -> None:
-        if not self._unanswered:
+        if not self.busy:
             self._stop()
 
     def _stop(self) -> None:
