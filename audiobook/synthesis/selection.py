@@ -1,6 +1,7 @@
 """Choosing which devices work, and saying why the others do not."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from audiobook.errors import DeviceError
@@ -68,14 +69,21 @@ def list_standings(listener: Listener, *, again: bool = False) -> list[Standing]
 
 
 def survey(listener: Listener) -> list[Processor]:
-    try:
+    """A broken driver must not stop a conversion that another back end, or the CPU, can do."""
+
+    def find(with_vulkan: bool) -> list[Processor]:
         with Worker(listener, {}) as worker:
-            gpus: list[Processor] = worker.call("survey", patience_seconds=_SURVEY_SECONDS)
+            return list(worker.call("survey", with_vulkan, patience_seconds=_SURVEY_SECONDS))
+
+    try:
+        return find(with_vulkan=True)
     except WorkerError as error:
-        # A broken driver must not stop a conversion that the CPU can do.
         obstacle = f"a graphics driver failed while being listed ({error}); reinstall it"
-        return [Processor(backend, "", obstacle=obstacle) for backend in _NOTHING_FOUND]
-    return gpus
+    gpus = []
+    with suppress(WorkerError):  # then the fault was not Vulkan's, and every back end reports it
+        gpus = find(with_vulkan=False)
+    unreached = (each for each in _NOTHING_FOUND if not any(gpu.backend is each for gpu in gpus))
+    return [*gpus, *(Processor(backend, "", obstacle=obstacle) for backend in unreached)]
 
 
 def rank(gpus: Sequence[Processor], trials: Trials, spare_cores: int = 0) -> list[Standing]:

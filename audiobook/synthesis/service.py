@@ -19,10 +19,10 @@ class Service:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
 
-    def survey(self) -> list[Processor]:
+    def survey(self, with_vulkan: bool) -> list[Processor]:
         from audiobook.synthesis.survey import find_gpus
 
-        return find_gpus()
+        return find_gpus(with_vulkan)
 
     def describe_runtime(self, backend: Device) -> str:
         use_runtime(backend)

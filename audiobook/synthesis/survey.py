@@ -25,10 +25,12 @@ _ROCM_STAND_INS = {
 _WEBGPU_PLUGIN = "onnxruntime-ep-webgpu"
 
 
-def find_gpus() -> list[Processor]:
-    from audiobook.synthesis.backends.vulkan import vulkan_devices
+def find_gpus(with_vulkan: bool = True) -> list[Processor]:
+    vulkan = []
+    if with_vulkan:
+        from audiobook.synthesis.backends.vulkan import vulkan_devices
 
-    vulkan = vulkan_devices()
+        vulkan = vulkan_devices()
     by_backend = (_cuda(), _rocm(vulkan), _directml(), _webgpu(vulkan), iter(vulkan))
     return [gpu for found in by_backend for gpu in _tell_twins_apart(found)]
 

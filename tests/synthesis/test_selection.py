@@ -7,7 +7,7 @@ import pytest
 from audiobook.events import ignore
 from audiobook.kokoro.speech import Clip
 from audiobook.settings import Device
-from audiobook.synthesis import devices, host, sizing, survey
+from audiobook.synthesis import devices, host, selection, sizing, survey
 from audiobook.synthesis.devices import CPU, Processor
 from audiobook.synthesis.runtimes import default_requirements
 from audiobook.synthesis.selection import rank
@@ -114,21 +114,40 @@ def test_the_trial_hears_what_a_faulty_driver_does():
     assert "timing" in difference_from(clip, Clip(clip.samples, clip.durations[::-1]))
 
 
-@pytest.mark.skipif(os.name != "posix", reason="its nvidia-smi is a shell script")
+@pytest.fixture
+def two_nvidia_cards(tmp_path, monkeypatch):
+    if os.name != "posix":
+        pytest.skip("its nvidia-smi is a shell script")
+
+    def plug_in(driver):
+        program = tmp_path / "nvidia-smi"
+        rows = [f"{n}, GPU-{n}a, NVIDIA RTX 3060, 0x250410DE, 12288, {driver}, 8.6" for n in (0, 1)]
+        program.write_text("#!/bin/sh\n" + "".join(f"echo '{row}'\n" for row in rows))
+        program.chmod(0o755)
+        monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    return plug_in
+
+
+def test_a_vulkan_driver_that_crashes_hides_no_cuda_card(two_nvidia_cards, tmp_path, monkeypatch):
+    two_nvidia_cards("580.65.06")
+    (tmp_path / "ncnn.py").write_text("import os; os._exit(139)")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+    gpus = selection.survey(ignore)
+    assert [gpu.name for gpu in gpus if gpu.backend is Device.CUDA] == ["NVIDIA RTX 3060"] * 2
+    assert "code 139" in next(gpu.obstacle for gpu in gpus if gpu.backend is Device.NCNN)
+
+
 @pytest.mark.parametrize(("driver", "bound"), [("570.86.16", "<1.27"), ("580.65.06", ">=1.32")])
 def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
-    driver, bound, tmp_path, monkeypatch
+    driver, bound, two_nvidia_cards, tmp_path, monkeypatch
 ):
-    program = tmp_path / "nvidia-smi"
-    rows = [f"{n}, GPU-{n}a, NVIDIA RTX 3060, 0x250410DE, 12288, {driver}, 8.6" for n in range(2)]
-    program.write_text("#!/bin/sh\n" + "".join(f"echo '{row}'\n" for row in rows))
-    program.chmod(0o755)
+    two_nvidia_cards(driver)
     radeon = "simd_count 56\nvendor_id 4098\ndevice_id 29695\ngfx_target_version 100302\n"
     for number, properties in enumerate(["simd_count 0\n", radeon]):
         (tmp_path / "nodes" / str(number)).mkdir(parents=True)
         (tmp_path / "nodes" / str(number) / "properties").write_text(properties)
     monkeypatch.setattr(survey, "_ROCM_NODES", tmp_path / "nodes")
-    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
 
     first, second, amd, *_ = gpus = survey.find_gpus()
