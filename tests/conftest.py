@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,12 @@ def shared():
 def voices():
     """For tests that need more voices than the built-in one."""
     require(os.environ.get("AUDIOBOOK_VOICES"), "AUDIOBOOK_VOICES names no folder of voices")
+
+
+@pytest.fixture(scope="session")
+def ffmpeg():
+    """For tests that read our outputs with `tests.listening`."""
+    require(shutil.which("ffmpeg") and shutil.which("ffprobe"), "FFmpeg is not installed")
 
 
 @pytest.fixture(autouse=True)

@@ -1,10 +1,13 @@
 """Whole conversions, with tones in place of the model."""
 
+from importlib import resources
+
 from audiobook import events
 from audiobook.convert import convert
 from audiobook.settings import Settings
 from tests.tones import ToneSynthesizer
 
+SAMPLE = resources.files("audiobook.assets") / "sample.epub"
 STORY = """\
 # The Door
 

@@ -5,7 +5,6 @@ import shutil
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from importlib import resources
 from itertools import pairwise
 from pathlib import Path
 from types import SimpleNamespace
@@ -23,7 +22,7 @@ from audiobook.errors import BookError, CancelledError, LanguageError, OutputErr
 from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Format, Settings
 from audiobook.synthesis.store import ClipStore
-from tests.converting import STORY, names_beside, run, write_book
+from tests.converting import SAMPLE, STORY, names_beside, run, write_book
 from tests.listening import decode, mark_errors, probe, sounds
 from tests.tones import ToneSynthesizer
 
@@ -49,8 +48,7 @@ def manifest_path(result):
     return Destination(result.book, Settings(output=result.outputs[0])).manifest_path
 
 
-def test_marks_pauses_and_the_manifest_agree_with_the_audio(book, needs):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+def test_marks_pauses_and_the_manifest_agree_with_the_audio(book, ffmpeg):
     result = run(book)
     (output,) = result.outputs
     assert names_beside(book) == ["story.m4b", "story.md"]
@@ -244,9 +242,8 @@ def test_a_disk_that_fills_on_the_way_gives_a_message_and_can_be_retried(book, m
     assert output.read_bytes() == whole
 
 
-def test_the_sample_book_has_its_cover(tmp_path, needs):
-    needs(shutil.which("ffprobe"), "ffprobe is absent")
-    (output,) = run(resources.files("audiobook.assets") / "sample.epub", output=tmp_path).outputs
+def test_the_sample_book_has_its_cover(tmp_path, ffmpeg):
+    (output,) = run(SAMPLE, output=tmp_path).outputs
     assert "mjpeg" in [stream["codec_name"] for stream in probe(output)["streams"]]
 
 

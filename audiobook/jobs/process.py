@@ -28,7 +28,8 @@ class QueueProcess:
 
     @property
     def running(self) -> bool:
-        return self._process.returncode is None
+        """Until its last event has been heard."""
+        return self._reader.is_alive()
 
     def stop(self) -> None:
         """Returns at once. The running jobs keep their work, and are queued again."""
@@ -38,7 +39,7 @@ class QueueProcess:
     def wait(self, seconds: float | None = None) -> bool:
         """Whether it ended in that time."""
         self._reader.join(seconds)
-        return not self._reader.is_alive()
+        return not self.running
 
     def _relay(self) -> None:
         assert self._process.stdout

@@ -1,5 +1,4 @@
 import os
-import shutil
 from dataclasses import replace
 
 import pytest
@@ -33,11 +32,6 @@ METADATA = Metadata(
 TAGS = Tags(METADATA, "narrator", picture("JPEG"))
 AAC = codec_for(Format.M4B)
 every_format = pytest.mark.parametrize("codec", [*map(codec_for, Format)], ids=[*Format])
-
-
-@pytest.fixture
-def ffmpeg(needs):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
 
 
 def written(path, titles, codec=AAC, tags=TAGS):

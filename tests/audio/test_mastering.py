@@ -1,5 +1,4 @@
 import re
-import shutil
 import subprocess
 
 import numpy as np
@@ -59,8 +58,7 @@ def test_near_silence_is_not_raised_to_a_hiss():
     assert not master(tone(1, amplitude=1e-4), 0.2).samples.any()
 
 
-def test_real_voices_match_on_ffmpegs_meter(shared, needs, tmp_path):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+def test_real_voices_match_on_ffmpegs_meter(shared, ffmpeg, tmp_path):
     readings = []
     for path in (shared / "reference").glob("*.flac"):
         take = master(soundfile.read(path, dtype="float32")[0], 0.35)

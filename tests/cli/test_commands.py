@@ -1,11 +1,9 @@
 import io
 import json
 import os
-import shutil
 import subprocess
 import sys
 from dataclasses import replace
-from importlib import resources
 from pathlib import Path
 
 import numpy as np
@@ -23,10 +21,9 @@ from audiobook.events import Progress, WritingOutput
 from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.store import ClipStore
 from audiobook.text.lexicon_file import parse_entry
-from tests.converting import run, write_book
+from tests.converting import SAMPLE, run, write_book
+from tests.epub.making import write_epub
 from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds
-
-SAMPLE = resources.files("audiobook.assets") / "sample.epub"
 
 
 def test_help_imports_nothing_heavy():
@@ -92,6 +89,11 @@ def test_inspect_shows_one_book_three_ways(audiobook):
         assert (chapter["number"], chapter["words"]) == (number, len(chapter["text"].split()))
         assert chapter["title"] in overview
         assert chapter["text"] in text
+
+
+def test_inspect_counts_skipped_words_in_a_script_with_no_spaces(audiobook, tmp_path):
+    book = write_epub(tmp_path / "a.epub", ["<p>Ebb.</p>", f"<p>{'潮' * 40}</p>"], non_linear={2})
+    assert " 21  non-linear item" in audiobook("inspect", book).stdout
 
 
 def test_inspect_puts_a_skipped_piece_back(audiobook, shared):
@@ -199,9 +201,8 @@ def test_the_bar_shows_chapter_speed_and_time_left(monkeypatch, tmp_path):
     ("name", "options"), [("pg2-peter-rabbit", []), ("se-jekyll-hyde", ["--chapters", "3,7"])]
 )
 def test_real_books_have_true_marks_a_cover_and_commercial_levels(
-    audiobook, shared, needs, tmp_path, name, options
+    audiobook, shared, ffmpeg, tmp_path, name, options
 ):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
     audiobook("convert", shared / "books" / f"{name}.epub", "-o", "book.m4b", *options)
     found, samples = probe(tmp_path / "book.m4b"), decode(tmp_path / "book.m4b")
     assert "mjpeg" in [stream["codec_name"] for stream in found["streams"]]

@@ -14,7 +14,8 @@ from audiobook.errors import UsageError
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Device, Settings
 from tests.epub.making import write_epub
-from tests.jobs.running import PATIENCE_SECONDS, statuses, wait_until
+from tests.jobs.running import statuses
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 EVENING = datetime(2030, 12, 31, 22, 0)
 

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from tests.listening import mark_errors
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 KILL, CTRL_C = "kill", "ctrl-c"
 on_posix = pytest.mark.skipif(os.name != "posix", reason="it sends SIGINT")
@@ -32,7 +33,6 @@ At last the sun came out again.
 We put on our boots and walked down the lane as far as the mill.
 """
 CHUNK_COUNT = 6
-PATIENCE_SECONDS = 900
 
 
 def as_at_a_terminal():
@@ -69,7 +69,7 @@ class Conversion:
     def stop(self, how, when):
         """Signal a run once `when()` holds, and wait for it and all its workers to end."""
         process = self.start()
-        wait_until(lambda: when() or process.poll() is not None)
+        wait_until(lambda: when() or process.poll() is not None, 0.001)
         if process.poll() is None:
             workers = psutil.Process(process.pid).children(recursive=True)
             # Ctrl-C reaches the terminal's whole group, and `kill -9` the parent alone.
@@ -83,13 +83,6 @@ class Conversion:
 
     def clips(self):
         return sorted(self.home.rglob("*.clip"))
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
 
 
 def is_running(process):
@@ -106,8 +99,7 @@ def unbroken(tmp_path_factory):
     return conversion
 
 
-def test_each_mark_is_within_50_ms_of_real_speech(unbroken, needs):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+def test_each_mark_is_within_50_ms_of_real_speech(unbroken, ffmpeg):
     errors = mark_errors(unbroken.output)
     assert len(errors) == 2
     assert max(errors) < 0.05

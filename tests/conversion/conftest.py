@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from tests.converting import write_book
@@ -8,11 +6,6 @@ from tests.converting import write_book
 @pytest.fixture
 def book(tmp_path):
     return write_book(tmp_path)
-
-
-@pytest.fixture
-def ffmpeg(needs):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pathvalidate import is_valid_filename
 
 from audiobook.conversion.naming import is_windows_name, safe_name
 
@@ -15,6 +16,9 @@ def test_windows_takes(name):
     assert is_windows_name(name)
 
 
-@given(st.text(max_size=300) | st.sampled_from(["nul", "COM1.txt", "aux.", ".CON"]))
-def test_any_title_gives_a_name_that_windows_takes(title):
-    assert is_windows_name(safe_name(title))
+@given(st.text(max_size=200) | st.sampled_from(["CON", ".CON", "nul.txt", "..", "a. ", "第" * 99]))
+def test_any_text_gives_a_name_that_every_system_takes(text):
+    name = safe_name(text)
+    assert is_valid_filename(name, platform="universal") and is_windows_name(name)
+    assert not name.startswith(".")
+    assert len(name.encode()) <= 101

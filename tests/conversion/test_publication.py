@@ -9,9 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from mutagen.id3 import ID3
 from mutagen.mp4 import MP4, Atoms
-from pathvalidate import is_valid_filename
 
-from audiobook.conversion.naming import safe_name
 from audiobook.conversion.parts import LONGEST_PART_SECONDS, divide
 from audiobook.conversion.preflight import appraise, check_disks
 from audiobook.conversion.timeline import ChapterTime, ChunkTime
@@ -126,14 +124,6 @@ def test_mp3_gives_a_tagged_file_a_chapter_under_safe_names(tmp_path, ffmpeg):
         "story/02 - The Window.mp3",
         "story/notes - mine.mp3",
     ]
-
-
-@given(st.text(max_size=200) | st.sampled_from(["CON", "nul.txt", "..", "a. ", "第" * 99]))
-def test_any_text_gives_a_name_that_every_system_takes(text):
-    name = safe_name(text)
-    assert is_valid_filename(name, platform="universal")
-    assert not name.startswith(".")
-    assert len(name.encode()) <= 101
 
 
 @pytest.mark.parametrize("file_format", Format)

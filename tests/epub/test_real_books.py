@@ -1,16 +1,16 @@
 import json
 import runpy
-from importlib.resources import files
 
 import pytest
 
 from audiobook.epub import read_book
 from audiobook.errors import BookError
+from tests.converting import SAMPLE
 from tests.epub.making import titles
 
 
 def test_the_sample_book():
-    book = read_book(files("audiobook.assets") / "sample.epub")
+    book = read_book(SAMPLE)
     assert titles(book) == ["The Lamp", "The Fog", "The Harbor"]
     assert sum(chapter.word_count for chapter in book.chapters) == 150
     assert book.metadata.cover.media_type == "image/png"

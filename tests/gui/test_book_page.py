@@ -58,7 +58,9 @@ def test_chapters_are_read_unticked_and_added_to(user, tmp_path):
     assert user.window.books.isVisible()
 
 
-def test_edits_and_a_corrected_name_reach_the_audiobook(user, write_book, tmp_path, monkeypatch):
+def test_edits_and_a_corrected_name_reach_the_audiobook(
+    user, write_book, tmp_path, monkeypatch, ffmpeg
+):
     user.drop(book := write_book("Tide", "Zorblat came home."))
     user.wait_until_read(1)
     page = user.open_book(0)

@@ -22,7 +22,7 @@ def titles(user):
     return [caption.title for caption in user.captions]
 
 
-def test_a_drop_and_one_click_give_a_playable_audiobook(user, tmp_path, monkeypatch):
+def test_a_drop_and_one_click_give_a_playable_audiobook(user, tmp_path, monkeypatch, ffmpeg):
     page = user.window.books
     assert page.invitation.isVisible()
     book = write_epub(tmp_path / "tide.epub", ["<h1>The Tide</h1><p>The boats came home.</p>"])
@@ -53,7 +53,7 @@ def test_a_drop_and_one_click_give_a_playable_audiobook(user, tmp_path, monkeypa
     assert "no longer there" in user.window.notices.problem.message.text()
 
 
-def test_pausing_cancelling_and_closing_lose_nothing(launch, write_book, home):
+def test_pausing_cancelling_and_closing_lose_nothing(launch, write_book, home, ffmpeg):
     def clips():
         return {path: path.stat().st_ino for path in home.rglob("*.clip")}
 

@@ -1,14 +1,12 @@
 """Runs the real runner and the real conversion, on tones in place of the model."""
 
 import threading
-import time
 from contextlib import contextmanager, nullcontext
 
 from audiobook.jobs.events import JobStarted
 from audiobook.jobs.runner import Runner
 from tests.tones import ToneSynthesizer
-
-PATIENCE_SECONDS = 900
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 
 def run(queue, listener=lambda event: None, tones=None, **limits):
@@ -49,13 +47,6 @@ def held_run(queue, free_clips=3, **limits):
     finally:
         tones.let_go.set()
         thread.join(PATIENCE_SECONDS)
-
-
-def wait_until(condition, step_seconds=0.01):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(step_seconds)
 
 
 def statuses(queue):

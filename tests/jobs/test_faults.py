@@ -13,7 +13,8 @@ from audiobook.jobs.checking import check_new_jobs
 from audiobook.jobs.events import FromJob, JobEnded
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Settings
-from tests.jobs.running import PATIENCE_SECONDS, run, statuses
+from tests.jobs.running import run, statuses
+from tests.waiting import PATIENCE_SECONDS
 
 
 def when_writing(fault):
@@ -121,11 +122,11 @@ def live_through(fault_name, book):
     assert list((book.parent / "out").iterdir()) == list(result.outputs)
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it takes Linux's mount namespaces")
 @pytest.mark.parametrize("fault_name", DISK_FAULTS)
-def test_a_real_disk_fails_under_a_run(write_book, fault_name):
+def test_a_real_disk_fails_under_a_run(write_book, needs, fault_name):
     private = ["unshare", "--map-root-user", "--mount"]
-    if not shutil.which("unshare") or subprocess.run([*private, "true"]).returncode:
-        pytest.skip("this system gives a process no mounts of its own")
+    needs(subprocess.run([*private, "true"]).returncode == 0, "namespaces are not allowed")
     command = [*private, sys.executable, "-m", "tests.jobs.test_faults"]
     done = subprocess.run(
         [*command, fault_name, write_book("red", 60)],

@@ -18,8 +18,8 @@ from audiobook.jobs.runner import Runner
 from audiobook.settings import Device, Pauses, Settings
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.store import ClipStore
-from tests.jobs.running import PATIENCE_SECONDS, wait_until
 from tests.listening import mark_errors
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 KILLED = -signal.SIGKILL if os.name == "posix" else 1  # the exit code
 
@@ -84,8 +84,7 @@ def pool():
         yield pool
 
 
-def test_the_unbroken_file_has_true_marks(unbroken, needs):
-    needs(shutil.which("ffmpeg"), "ffmpeg is absent")
+def test_the_unbroken_file_has_true_marks(unbroken, ffmpeg):
     errors = mark_errors(unbroken.output)
     assert (len(errors), max(errors) < 0.05) == (40, True)
 

@@ -1,7 +1,8 @@
 from audiobook.jobs.events import JobEnded, ProcessEnded
 from audiobook.jobs.process import QueueProcess, Task
 from audiobook.settings import Device, Settings
-from tests.jobs.running import PATIENCE_SECONDS, statuses, wait_until
+from tests.jobs.running import statuses
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 
 def test_a_child_checks_the_books_and_tells_of_a_bad_one(queue, write_book, tmp_path):

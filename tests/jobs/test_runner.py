@@ -4,7 +4,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from datetime import datetime
-from importlib import resources
 from types import SimpleNamespace
 
 import pytest
@@ -19,8 +18,10 @@ from audiobook.jobs.log import log_folder
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
 from audiobook.settings import Device, Settings
-from tests.jobs.running import PATIENCE_SECONDS, held_run, run, started, statuses, wait_until
+from tests.converting import SAMPLE
+from tests.jobs.running import held_run, run, started, statuses
 from tests.tones import ToneSynthesizer
+from tests.waiting import PATIENCE_SECONDS, wait_until
 
 
 class BrokenTones(ToneSynthesizer):
@@ -55,7 +56,7 @@ def test_every_book_is_checked_before_the_first_starts_and_a_bad_one_stops_no_ot
 
 
 def test_a_check_gives_a_summary_and_a_small_cover(queue, tmp_path):
-    queue.add([resources.files("audiobook.assets") / "sample.epub"], Settings(output=tmp_path))
+    queue.add([SAMPLE], Settings(output=tmp_path))
     check_new_jobs(queue)
     (job,) = queue.jobs()
     assert job.status == "queued"

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack
-from importlib import resources
 
 import psutil
 import pytest
@@ -16,9 +15,8 @@ from audiobook.errors import DeviceError, UsageError
 from audiobook.settings import Settings
 from audiobook.synthesis import cluster
 from audiobook.synthesis.cluster import Cluster
+from tests.converting import SAMPLE
 from tests.speaking import PHRASES, utterance
-
-SAMPLE = resources.files("audiobook.assets") / "sample.epub"
 
 
 @pytest.fixture

@@ -3,7 +3,6 @@ import sys
 import time
 from concurrent.futures import CancelledError as Withdrawn
 from concurrent.futures import wait
-from importlib import resources
 
 import numpy as np
 import psutil
@@ -18,9 +17,9 @@ from audiobook.synthesis import station
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.devices import DeviceDropped, Processor, Setup
 from audiobook.synthesis.pool import Pool
+from tests.converting import SAMPLE
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance
 
-SAMPLE = resources.files("audiobook.assets") / "sample.epub"
 UNSTARTABLE = Setup(Processor(Device.NCNN, "Unplugged", index=99))
 
 

@@ -43,7 +43,7 @@ def test_a_phrase_sounds_as_on_the_cpu(backend, half, lavapipe, shared):
 
 
 @slow
-def test_a_short_book_sounds_as_on_the_cpu(backend, lavapipe, shared, tmp_path):
+def test_a_short_book_sounds_as_on_the_cpu(backend, lavapipe, shared, tmp_path, ffmpeg):
     book = tmp_path / "book.md"
     book.write_text("# Dusk\n\nThe rain had stopped.\n\n# Dawn\n\nWho goes there, at this hour?\n")
     said = {}

@@ -44,7 +44,7 @@ class Driver:
         return Queue()
 
     def step(self) -> Snapshot:
-        running, checking = _is_alive(self._runner), _is_alive(self._checker)
+        running, checking = (each and each.running for each in (self._runner, self._checker))
         jobs = self.queue.jobs()
         if self._task and not running:
             if not self._halted and any(job.status is Status.QUEUED for job in jobs):
@@ -114,8 +114,3 @@ class Driver:
         if isinstance(event, ProcessEnded) and event.error:
             self._halted = True
         self._listener(event)
-
-
-def _is_alive(process: QueueProcess | None) -> bool:
-    """Until its last event has been heard."""
-    return process is not None and not process.wait(0)

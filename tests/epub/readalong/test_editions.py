@@ -1,16 +1,15 @@
 """The EPUB around the highlights."""
 
 import zipfile
-from importlib.resources import files
 
 import pytest
 from lxml import etree
 
 from audiobook.epub import read_book
+from tests.converting import SAMPLE
 from tests.epub.making import CONTAINER, page, prose
 from tests.epub.readalong.narrating import body_text, highlights, member, narrate, write_tone
 
-SAMPLE = files("audiobook.assets") / "sample.epub"
 OLD_PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" version="2.0" unique-identifier="u">
 <metadata xmlns:dc="http://purl.org/dc/elements/1.1/" xmlns:opf="http://www.idpf.org/2007/opf">
 <dc:title>The Tide</dc:title><dc:language>en</dc:language><dc:subject/>
