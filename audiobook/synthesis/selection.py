@@ -1,7 +1,6 @@
 """Choosing which devices work, and saying why the others do not."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from audiobook.errors import DeviceError
@@ -79,10 +78,11 @@ def survey(listener: Listener) -> list[Processor]:
         return find(with_vulkan=True)
     except WorkerError as error:
         obstacle = f"a graphics driver failed while being listed ({error}); reinstall it"
-    gpus = []
-    with suppress(WorkerError):  # then the fault was not Vulkan's, and every back end reports it
-        gpus = find(with_vulkan=False)
-    unreached = (each for each in _NOTHING_FOUND if not any(gpu.backend is each for gpu in gpus))
+    try:
+        gpus, suspects = find(with_vulkan=False), [Device.WEBGPU, Device.NCNN]
+    except WorkerError:  # the fault was not Vulkan's, so every back end reports it
+        gpus, suspects = [], list(_NOTHING_FOUND)
+    unreached = (each for each in suspects if not any(gpu.backend is each for gpu in gpus))
     return [*gpus, *(Processor(backend, "", obstacle=obstacle) for backend in unreached)]
 
 

@@ -135,7 +135,8 @@ def test_a_vulkan_driver_that_crashes_hides_no_cuda_card(two_nvidia_cards, tmp_p
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     gpus = selection.survey(ignore)
     assert [gpu.name for gpu in gpus if gpu.backend is Device.CUDA] == ["NVIDIA RTX 3060"] * 2
-    assert "code 139" in next(gpu.obstacle for gpu in gpus if gpu.backend is Device.NCNN)
+    blamed = {gpu.backend for gpu in gpus if "code 139" in (gpu.obstacle or "")}
+    assert blamed == {Device.NCNN, Device.WEBGPU}
 
 
 @pytest.mark.parametrize(("driver", "bound"), [("570.86.16", "<1.27"), ("580.65.06", ">=1.32")])
