@@ -1,6 +1,7 @@
 """PyInstaller's recipe for all three systems. build.py runs it, in an environment of its own."""
 
 import sys
+import sysconfig
 from importlib.metadata import distributions, version
 from pathlib import Path
 
@@ -61,6 +62,12 @@ def collected(collect, packages):
     return [item for package in packages for item in collect(package)]
 
 
+def libraries_beside_wheels():
+    """A Windows wheel looks in its own folder, and PyInstaller keeps one of several equal DLLs."""
+    libraries = Path(sysconfig.get_path("platlib")).glob("*.libs/*.dll")
+    return [(str(library), library.parent.name) for library in libraries]
+
+
 def icon():
     """PyInstaller turns a PNG into the format of Windows or macOS."""
     if sys.platform == "linux":
@@ -80,7 +87,7 @@ analysis = Analysis(
         *collected(copy_metadata, {each.name for each in distributions()}),
         *collect_data_files("onnxruntime", includes=["LICENSE", "ThirdPartyNotices.txt"]),
     ],
-    binaries=collected(collect_dynamic_libs, PACKAGES_WITH_LIBRARIES),
+    binaries=collected(collect_dynamic_libs, PACKAGES_WITH_LIBRARIES) + libraries_beside_wheels(),
     excludes=list(UNUSED_MODULES),
     module_collection_mode={"pip": "py"},  # it finds its resources only beside real files
 )
