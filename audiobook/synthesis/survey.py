@@ -26,16 +26,26 @@ _WEBGPU_PLUGIN = "onnxruntime-ep-webgpu"
 
 
 def find_gpus(with_vulkan: bool = True) -> list[Processor]:
-    vulkan = []
-    if with_vulkan:
-        from audiobook.synthesis.backends.vulkan import vulkan_devices
-
-        vulkan = vulkan_devices()
-    by_backend = (_cuda(), _rocm(vulkan), _directml(), _webgpu(vulkan), iter(vulkan))
+    vulkan = _listed(Device.NCNN, _ncnn()) if with_vulkan else []
+    by_backend = (
+        _listed(Device.CUDA, _cuda()),
+        _listed(Device.ROCM, _rocm(vulkan)),
+        _listed(Device.DIRECTML, _directml()),
+        _listed(Device.WEBGPU, _webgpu(vulkan)),
+        vulkan,
+    )
     return [gpu for found in by_backend for gpu in _tell_twins_apart(found)]
 
 
-def _tell_twins_apart(gpus: Iterator[Processor]) -> Iterator[Processor]:
+def _listed(backend: Device, gpus: Iterator[Processor]) -> list[Processor]:
+    """A back end that cannot list its GPUs must not hide those of the others."""
+    try:
+        return list(gpus)
+    except Exception as error:  # noqa: BLE001 - it becomes this back end's reason
+        return [Processor(backend, "", obstacle=f"its GPUs could not be listed ({error})")]
+
+
+def _tell_twins_apart(gpus: list[Processor]) -> Iterator[Processor]:
     """Cards of one model share their PCI ids, so each back end counts them off."""
     seen: Counter[str] = Counter()
     for gpu in gpus:
@@ -48,6 +58,12 @@ def _with_runtime(gpu: Processor) -> Processor:
         return replace(gpu, software=f"{gpu.software}, {runtime}")
     remedy = f"audiobook devices install {gpu.backend}"
     return replace(gpu, obstacle=f"its runtime is not installed; run `{remedy}`")
+
+
+def _ncnn() -> Iterator[Processor]:
+    from audiobook.synthesis.backends.vulkan import vulkan_devices
+
+    yield from vulkan_devices()
 
 
 def _cuda() -> Iterator[Processor]:

@@ -139,6 +139,21 @@ def test_a_vulkan_driver_that_crashes_hides_no_cuda_card(two_nvidia_cards, tmp_p
     assert blamed == {Device.NCNN, Device.WEBGPU}
 
 
+def test_a_back_end_that_cannot_list_its_gpus_says_why_and_hides_no_others(
+    two_nvidia_cards, tmp_path, monkeypatch
+):
+    two_nvidia_cards("[N/A]")
+    (tmp_path / "nodes" / "0").mkdir(parents=True)
+    (tmp_path / "nodes/0/properties").write_text("simd_count 56\nvendor_id 4098\ndevice_id 29695\n")
+    monkeypatch.setattr(survey, "_ROCM_NODES", tmp_path / "nodes")
+
+    nvidia, amd, *_ = survey.find_gpus()
+
+    assert nvidia.backend is Device.CUDA
+    assert "[N/A]" in nvidia.obstacle
+    assert (amd.backend, amd.hardware) == (Device.ROCM, "1002:73ff#0")
+
+
 @pytest.mark.parametrize(("driver", "bound"), [("570.86.16", "<1.27"), ("580.65.06", ">=1.32")])
 def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     driver, bound, two_nvidia_cards, tmp_path, monkeypatch
