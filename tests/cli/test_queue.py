@@ -90,9 +90,11 @@ def test_watch_fills_a_library_in_the_background_until_it_is_stopped(tmp_path):
         try:
             write_epub(tmp_path / "in" / "a.epub", ["<p>Good night.</p>"])
             wait_until(lambda: {"done", "failed"} & {*statuses(queue)} or watch.poll() is not None)
+            assert statuses(queue) == ["done"]
+            announced = watch.stdout.readline()  # it comes a moment after the queue knows
             assert psutil.Process(watch.pid).nice() >= 10
         finally:
             watch.terminate()
         results, messages = watch.communicate(timeout=PATIENCE_SECONDS)
     assert (watch.returncode, "Traceback" in messages) == (130, False)
-    assert results == f"{tmp_path / 'library/A. Writer/The Tide/The Tide.m4b'}\n"
+    assert announced + results == f"{tmp_path / 'library/A. Writer/The Tide/The Tide.m4b'}\n"
