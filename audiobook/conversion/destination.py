@@ -79,13 +79,13 @@ class Destination:
 
     def check_writable(self) -> None:
         """Try the names and the folders, and leave nothing behind."""
-        for folder in {nearest_existing(self.path.parent), nearest_existing(self.names.folder)}:
+        nearest = nearest_existing(self.path.parent)
+        for folder in {nearest, nearest_existing(self.names.folder)}:
             with writing_in(folder), tempfile.TemporaryFile(dir=folder, buffering=0) as file:
                 file.write(b"\0")
-        folder = nearest_existing(self.path.parent)
-        for name in self.path.relative_to(folder).parts:
-            with writing_in(folder):
-                (folder / name).exists()  # raises if the name is too long, except on Windows
+        for name in self.path.relative_to(nearest).parts:
+            with writing_in(nearest):
+                (nearest / name).exists()  # raises if the name is too long, except on Windows
             if os.name == "nt" and name != ".." and not is_windows_name(name):
                 raise OutputError(
                     f"Cannot write {self.path}: Windows does not allow the name {name}. "
