@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -9,8 +10,9 @@ from audiobook.audio.codec import Codec, codec_for
 from audiobook.audio.cover import as_jpeg, read_cover
 from audiobook.audio.tags import Tags
 from audiobook.book import Book, Metadata
+from audiobook.conversion.estimate import Pace, estimate_seconds
 from audiobook.conversion.narrator import Narrator, choose_narrator
-from audiobook.conversion.plan import Line, choose_chapters, estimate_seconds, plan_lines
+from audiobook.conversion.plan import Line, choose_chapters, plan_lines
 from audiobook.conversion.sample import sample_of
 from audiobook.epub import read_book
 from audiobook.errors import BookError
@@ -34,14 +36,14 @@ class Edition:
         narrator = replace(narrator, lexicon=narrator.lexicon.with_hints(book.pronunciations))
         chapters = choose_chapters(book, settings.chapters)
         if settings.sample:
-            chapters = sample_of(chapters, settings.speed)
+            chapters = sample_of(chapters, Pace.of(narrator))
         book = replace(book, metadata=_metadata(book.metadata, settings), chapters=chapters)
         return cls(book, narrator, codec_for(settings.format, settings.bitrate))
 
-    @property
+    @cached_property
     def expected_seconds(self) -> float:
-        texts = (chapter.text for chapter in self.book.chapters)
-        return sum(estimate_seconds(text, self.narrator.speed) for text in texts)
+        pace = Pace.of(self.narrator)
+        return sum(estimate_seconds(chapter.blocks, pace) for chapter in self.book.chapters)
 
     def lines(self, listener: Listener) -> Generator[Line, None, None]:
         with self.narrator.writer(listener) as writer:

@@ -14,9 +14,6 @@ from audiobook.kokoro.speech import Utterance
 from audiobook.text.chunks import Chunk
 from audiobook.text.script import ScriptWriter
 
-# UTF-8 evens out the scripts: a Chinese character is three bytes, and takes three letters' time.
-_TEXT_BYTES_PER_SECOND = 14
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Line:
@@ -50,10 +47,6 @@ class Recording:
     packets: list[bytes]
     delivery: Delivery
     synthesized: bool  # by this run
-
-
-def estimate_seconds(text: str, speed: float) -> float:
-    return len(text.encode(errors="replace")) / _TEXT_BYTES_PER_SECOND / speed
 
 
 def choose_chapters(book: Book, numbers: Sequence[int]) -> tuple[Chapter, ...]:

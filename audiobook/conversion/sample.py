@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from audiobook.book import Block, Chapter
-from audiobook.conversion.plan import estimate_seconds
+from audiobook.conversion.estimate import Pace, estimate_seconds
 from audiobook.epub.numbering import rank_of
 from audiobook.epub.wording import OWN_SECTION
 
@@ -15,7 +15,7 @@ _OPENING_CHAPTERS = 12  # a numbered title after these is no sign of where the s
 _SENTENCE_END = re.compile(r"""(?:(?<=\w{4})[.!?]\W*?(?=\s)|[。！？।][”’」』]*)""")
 
 
-def sample_of(chapters: Sequence[Chapter], speed: float) -> tuple[Chapter, ...]:
+def sample_of(chapters: Sequence[Chapter], pace: Pace) -> tuple[Chapter, ...]:
     """Whole paragraphs where it can, so that the long run finds their clips made."""
     sample = []
     seconds_left = float(_SECONDS)
@@ -23,7 +23,7 @@ def sample_of(chapters: Sequence[Chapter], speed: float) -> tuple[Chapter, ...]:
         blocks = []
         for block in chapter.blocks:
             if seconds_left > 0:
-                seconds = estimate_seconds(block.text, speed)
+                seconds = estimate_seconds([block], pace)
                 overruns = seconds > seconds_left + _SECONDS / 4
                 blocks.append(_opening(block, seconds_left / seconds) if overruns else block)
                 seconds_left -= seconds

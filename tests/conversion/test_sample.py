@@ -1,7 +1,7 @@
 import pytest
 
 from audiobook.book import Block, BlockKind, Chapter
-from audiobook.conversion.plan import estimate_seconds
+from audiobook.conversion.estimate import Pace, estimate_seconds
 from audiobook.conversion.sample import sample_of
 from audiobook.errors import OutputError
 from tests.converting import names_beside, run
@@ -35,9 +35,10 @@ def chapters(*outline):
 def test_a_sample_is_a_minute_of_whole_sentences_from_the_first_real_chapter(
     outline, titles, speed
 ):
-    sample = sample_of(chapters(*outline), speed)
+    pace = Pace("en-us", "narrator", speed)
+    sample = sample_of(chapters(*outline), pace)
     assert [chapter.title for chapter in sample] == titles
-    assert 59 < sum(estimate_seconds(chapter.text, speed) for chapter in sample) < 76
+    assert 59 < sum(estimate_seconds(chapter.blocks, pace) for chapter in sample) < 76
     assert sample[-1].text.endswith("mill.")
 
 

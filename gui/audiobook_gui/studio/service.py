@@ -3,6 +3,7 @@
 import re
 import threading
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,16 +28,26 @@ class Service:
         self._pool = self._new_pool()
 
     def outline(self, path: Path, settings: Settings) -> Outline:
-        from audiobook.conversion.plan import estimate_seconds
+        from audiobook.conversion.estimate import Pace, estimate_seconds, estimate_text_seconds
         from audiobook.conversion.sample import sample_of
 
         book, untouched = _book(path, settings), _book(path, Settings(notes=settings.notes))
-        chapters = (Piece(c.number, c.title, estimate_seconds(c.text, 1)) for c in book.chapters)
+        pace = Pace.from_settings(book.metadata.language, replace(settings, speed=1.0))
+        chapters = (
+            Piece(c.number, c.title, estimate_seconds(c.blocks, pace)) for c in book.chapters
+        )
         skipped = (
-            Piece(piece.number, _opening(piece.text), estimate_seconds(piece.text, 1), piece.reason)
+            Piece(
+                piece.number,
+                _opening(piece.text),
+                estimate_text_seconds(piece.text, pace),
+                piece.reason,
+            )
             for piece in untouched.skipped
         )
-        start = [block.text for chapter in sample_of(book.chapters, 1) for block in chapter.blocks]
+        start = [
+            block.text for chapter in sample_of(book.chapters, pace) for block in chapter.blocks
+        ]
         sentences = (match[0] for text in start if (match := _SHORT_SENTENCE.match(text)))
         sentence = next(sentences, _opening(max(start, key=len)))
         texts = (block.text for chapter in book.chapters for block in chapter.blocks)
