@@ -62,6 +62,7 @@ class Progress(Event):
     audio_seconds: float  # finished so far
     speed: float | None  # seconds of audio for each second of work; None until it is measured
     seconds_left: float | None
+    device_speed: float | None = None  # the same, only of steady synthesis and never of reuse
 
 
 @dataclass(frozen=True)

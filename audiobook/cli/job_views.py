@@ -51,8 +51,7 @@ def _account(job: Job) -> Iterator[tuple[str, object]]:
         yield "Reason", job.error
     if job.status is Status.DONE and job.audio_seconds:
         yield "Length", clock_time(job.audio_seconds)
-        speed = job.audio_seconds / max(job.work_seconds, 0.1)
-        yield "Speed", f"{speed:.1f}x, in {clock_time(job.work_seconds)}"
+        yield "Took", clock_time(job.work_seconds)
     yield from (("" if index else "Output", path) for index, path in enumerate(job.outputs))
     if job.summary:
         skipped = job.summary.skipped_words.items()

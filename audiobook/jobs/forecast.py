@@ -12,6 +12,8 @@ from audiobook.synthesis import host
 
 FORMAT_VERSION = 1
 _GUESSED_CORE_SPEED = 3.0
+_STEADY = "/steady"  # after a device's name, for a speed that is known to be of synthesis
+_MOST_CORE_SPEED = 12.0  # the model reaches about 8, and the encoder about 190
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def forecast(jobs: Sequence[Job]) -> Forecast:
     for job in jobs:
         if job.speed:
             live_speeds[job.settings.device] = live_speeds.get(job.settings.device, 0) + job.speed
-    speeds = _known_speeds() | live_speeds
+    speeds = _device_speeds() | live_speeds
     guess = _GUESSED_CORE_SPEED * host.usable_cores()
     seconds = {
         job.id: job.seconds_left or _audio_left(job) / speeds.get(job.settings.device, guess)
@@ -50,7 +52,14 @@ def forecast(jobs: Sequence[Job]) -> Forecast:
 
 
 def remember_speed(device: Device, speed: float) -> None:
-    write_record(_speeds_path(), FORMAT_VERSION, speeds=_known_speeds() | {device: speed})
+    write_record(_speeds_path(), FORMAT_VERSION, speeds=_known_speeds() | {device + _STEADY: speed})
+
+
+def _device_speeds() -> dict[str, float]:
+    """A speed under a bare name may be the encoder's, and counts only if a CPU could reach it."""
+    known, most = _known_speeds(), _MOST_CORE_SPEED * host.usable_cores()
+    steady = {name.removesuffix(_STEADY): known[name] for name in known if name.endswith(_STEADY)}
+    return {name: speed for name, speed in known.items() if speed <= most} | steady
 
 
 def _audio_left(job: Job) -> float:

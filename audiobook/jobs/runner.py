@@ -25,7 +25,7 @@ from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import log, logged
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.rivalry import shared_outputs
-from audiobook.settings import Device
+from audiobook.settings import Device, Pauses
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.synthesizer import Synthesizer
 
@@ -34,6 +34,7 @@ _PUBLISH_SECONDS = 1.0
 # The next book is read and phonemised this long before the end, so the devices never run dry.
 _HANDOVER_SECONDS = 10.0
 _MOST_AT_ONCE = 2
+_LONG_PAUSE_FACTOR = 2
 # After any other failure the pool itself may be broken, and the next book gets a new one.
 _FAULTS_OF_A_JOB = (BookError, LanguageError, LexiconError, OutputError, UsageError, VoiceError)
 
@@ -64,11 +65,12 @@ class Runner:
         self._open = open_synthesizer or partial(
             Pool, listener=self._listener, spare_cores=int(background)
         )
-        self._is_local = open_synthesizer is None  # a cluster's speed is not this machine's
+        # Neither a cluster's speed nor that of a run in the background is this machine's.
+        self._has_usual_speed = open_synthesizer is None and not background
         self._attempts: list[Attempt] = []
         self._pool = ExitStack()
         self._synthesizers: dict[Device, Synthesizer] = {}  # the open one, while it is trusted
-        self._speed: float | None = None
+        self._speeds: dict[Attempt, float] = {}  # the device's, as each last had it alone
         self._outlook_is_guess = False
         self._publish_at = 0.0
         if background:
@@ -145,7 +147,6 @@ class Runner:
         if (device := job.settings.device) not in self._synthesizers:
             self._pool.close()
             self._synthesizers = {device: self._pool.enter_context(self._open(device))}
-            self._speed = None
         self._listener(JobStarted(job))
         attempt = Attempt(job, self._listener)
         attempt.start(self._synthesizers[device], self._check_latecomer)
@@ -164,16 +165,19 @@ class Runner:
     def _publish(self) -> None:
         self._publish_at = time.monotonic() + _PUBLISH_SECONDS
         for attempt in self._attempts:
-            self._queue.update([attempt.job.id], attempt.advanced)
-        if speeds := [a.progress.speed for a in self._attempts if a.progress and a.progress.speed]:
-            self._speed = sum(speeds)
+            speed = attempt.progress.device_speed if attempt.progress else None
+            self._queue.update([attempt.job.id], partial(_advanced, attempt, speed))
+            if not speed:
+                continue
+            if len(self._attempts) == 1:
+                self._speeds[attempt] = speed
             if self._outlook_is_guess:
                 self._outlook_is_guess = False
                 self._listener(Outlook(self._forecast()))
 
     def _give_outlook(self) -> None:
         night = self._forecast()
-        self._outlook_is_guess = not (night.measured and self._is_local)
+        self._outlook_is_guess = not (night.measured and self._has_usual_speed)
         self._listener(Outlook(night))
 
     def _forecast(self) -> Forecast:
@@ -186,9 +190,10 @@ class Runner:
         self._listener(JobEnded(stored[0] if stored else attempt.concluded(job), result, error))
         if error and not isinstance(error, _FAULTS_OF_A_JOB):
             self._synthesizers = {}
-        if result and result.synthesized_chunks and self._speed and self._is_local:
+        speed = self._speeds.pop(attempt, None)
+        if speed and self._has_usual_speed and not error and not _has_long_pauses(job):
             try:
-                remember_speed(job.settings.device, self._speed)
+                remember_speed(job.settings.device, speed)
             except OutputError as failure:
                 log.info("%s", failure)
 
@@ -199,3 +204,14 @@ class Runner:
             if self._attempts[0].over.wait(_POLL_SECONDS):
                 self._conclude(self._attempts[0])
         self._synthesizers = {}
+
+
+def _advanced(attempt: Attempt, device_speed: float | None, job: Job) -> Job:
+    """The waiting books are timed by a job's speed, so it is never that of reusing clips."""
+    return replace(attempt.advanced(job), speed=device_speed)
+
+
+def _has_long_pauses(job: Job) -> bool:
+    """Silence takes no work, so such a job's speed would flatter the next one's forecast."""
+    own, usual = job.settings.pauses, Pauses()
+    return own.sentence + own.paragraph > _LONG_PAUSE_FACTOR * (usual.sentence + usual.paragraph)

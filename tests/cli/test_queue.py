@@ -49,7 +49,7 @@ def test_a_night_from_adding_to_the_report(audiobook, tmp_path):
     assert (broken["id"], broken["status"], broken["outputs"]) == (1, "failed", [])
     assert (tide["status"], tide["progress"], tide["outputs"]) == ("done", 1, [output])
     report = audiobook("queue", "report").stdout
-    assert all(words in report for words in (broken["error"], output, "Speed", "2 words"))
+    assert all(words in report for words in (broken["error"], output, "Took", "2 words"))
 
     audiobook("queue", "remove", "7", expect=2)
     audiobook("queue", "remove", expect=2)

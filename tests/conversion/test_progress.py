@@ -61,3 +61,38 @@ def test_the_estimate_follows_a_change_of_pace_and_ends_at_nothing():
     assert run.synthesize(300, 1).seconds_left == pytest.approx(300)
     progress = run.synthesize(300, 1)
     assert (progress.fraction, progress.seconds_left) == (1, 0)
+
+
+def test_steady_synthesis_gives_the_devices_speed_even_after_a_resume():
+    run = Run()
+    run.reuse(500)
+    assert run.synthesize(5, 2).device_speed is None  # as little as a sample
+    assert run.synthesize(10, 2).device_speed == pytest.approx(2.5)
+
+
+def test_the_encoders_speed_is_never_the_devices():
+    run = Run()
+    for _ in range(997):
+        run.meter.reused(LINE)
+    run.synthesize(3, 2)
+    for _ in range(990):
+        run.now += 0.1
+        run.meter.encoded(LINE, 5)
+    assert run.events[-1].speed
+    assert not any(progress.device_speed for progress in run.events)
+
+
+def test_scattered_corrections_give_a_true_time_left_and_no_devices_speed():
+    run = Run()
+    for _ in range(50):
+        run.reuse(9)
+        progress = run.synthesize(1, 2)
+    assert progress.seconds_left == pytest.approx(run.now, rel=0.05)
+    assert not any(progress.device_speed for progress in run.events)
+
+
+def test_one_stretch_of_stored_clips_does_not_flatter_the_time_left():
+    run = Run()
+    run.synthesize(10, 2)
+    run.reuse(100)
+    assert run.synthesize(10, 2).seconds_left == pytest.approx(880 * 2, rel=0.05)

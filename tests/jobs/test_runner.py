@@ -193,10 +193,10 @@ def test_a_retry_replaces_its_own_audiobook_and_no_other_file(queue, write_book)
 
 
 def test_the_speed_of_other_machines_is_not_kept_as_this_ones(queue, write_book, monkeypatch):
-    monkeypatch.setattr("audiobook.conversion.progress._LEAST_SECONDS", 0)
+    monkeypatch.setattr("audiobook.conversion.progress._STEADY_SECONDS", 0)
     monkeypatch.setattr("audiobook.jobs.runner._PUBLISH_SECONDS", 0)
     queue.add([write_book("far", 20)], Settings())
-    with held_run(queue, free_clips=10):
+    with held_run(queue, free_clips=15):
         wait_until(lambda: queue.job(1).speed)
     queue.add([write_book("near")], Settings())
     assert not forecast(queue.jobs()).measured
