@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from audiobook.book import Block, Chapter
-from audiobook.conversion.estimate import Pace, estimate_seconds
+from audiobook.conversion.estimate import Pace, block_seconds
 from audiobook.epub.numbering import rank_of
 from audiobook.epub.wording import OWN_SECTION
 
@@ -19,16 +19,21 @@ def sample_of(chapters: Sequence[Chapter], pace: Pace) -> tuple[Chapter, ...]:
     """Whole paragraphs where it can, so that the long run finds their clips made."""
     sample = []
     seconds_left = float(_SECONDS)
+    last_pause = max(pace.pauses.paragraph, pace.pauses.heading, pace.pauses.scene) / pace.speed
+    slack_seconds = _SECONDS / 5 + last_pause  # cutting a paragraph would not shorten its pause
     for chapter in chapters[_first_real_chapter(chapters) :]:
         blocks = []
-        for block in chapter.blocks:
-            if seconds_left > 0:
-                seconds = estimate_seconds([block], pace)
-                overruns = seconds > seconds_left + _SECONDS / 4
-                blocks.append(_opening(block, seconds_left / seconds) if overruns else block)
-                seconds_left -= seconds
+        for block, seconds in zip(chapter.blocks, block_seconds(chapter.blocks, pace), strict=True):
+            overruns = seconds > seconds_left + slack_seconds
+            blocks.append(_opening(block, seconds_left / seconds) if overruns else block)
+            seconds_left -= seconds
+            if seconds_left <= 0:
+                break
         if blocks:
             sample.append(replace(chapter, blocks=tuple(blocks)))
+            seconds_left -= pace.pauses.chapter / pace.speed
+        if seconds_left <= 0:
+            break
     return tuple(sample)
 
 

@@ -4,6 +4,7 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.conversion.estimate import Pace, estimate_seconds
 from audiobook.conversion.sample import sample_of
 from audiobook.errors import OutputError
+from audiobook.settings import Pauses
 from tests.converting import names_beside, run
 
 SENTENCE = "Mr. Hale walked down to the mill. "
@@ -50,3 +51,9 @@ def test_a_sample_replaces_the_last_sample_and_never_the_audiobook(book):
     assert names_beside(book) == ["story - Sample.m4b", "story.m4b", "story.md"]
     with pytest.raises(OutputError, match="--overwrite"):
         run(book, sample=True, output=whole.outputs[0])
+
+
+def test_long_pauses_count_towards_a_sample_and_cut_no_short_paragraph():
+    pace = Pace("en-us", "narrator", 0.5, Pauses(paragraph=10))
+    (sample,) = sample_of(chapters(("Dawn", [1] * 50)), pace)
+    assert [block.text for block in sample.blocks] == [SENTENCE.strip()] * 3
