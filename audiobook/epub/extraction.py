@@ -10,6 +10,7 @@ from audiobook.epub.hints import hint_of
 from audiobook.epub.language import standard_tag
 from audiobook.epub.markup import Element, attributes_of, tag_of, text_of
 from audiobook.epub.passages import SCATTERED, Manuscript, Reason
+from audiobook.epub.ruby import swap_unreadable_bases
 from audiobook.epub.styles import StyleSheet
 from audiobook.epub.traits import Traits, traits_of
 
@@ -39,6 +40,7 @@ class Extractor:
         self._chapter_addresses = chapter_addresses
 
     def extract(self, root: Element) -> None:
+        swap_unreadable_bases(root)
         context = Context()
         open_elements: list[tuple[Traits, Context]] = []
         for event, element in etree.iterwalk(root, events=("start", "end"), tag="*"):

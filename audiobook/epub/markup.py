@@ -1,38 +1,31 @@
-"""Turns a file's bytes into text, and XML or HTML into a tree."""
+"""Turns XML or HTML into a tree."""
 
+import html
 import re
 from functools import lru_cache
 from html.entities import html5
 
-from bs4 import UnicodeDammit
 from lxml import etree
+
+from audiobook.epub.decoding import decode_markup, is_binary
+from audiobook.epub.html_repair import repair_html
 
 Element = etree._Element
 
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
 _CONTROL_CHARACTER = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
-
-# XML syntax that would make an HTML parser swallow text, and what to hand it instead.
-_XML_TO_HTML = (
-    (re.compile(r"\A\s*<!DOCTYPE[^>\[]*\[.*?\]\s*>", re.DOTALL), ""),
-    (re.compile(r"<(?!br\b)([\w:]+)((?:\s[^<>]*)?)/>", re.IGNORECASE), r"<\1\2></\1>"),
-    (re.compile(r"<!\[CDATA\[|\]\]>|</(?:body|html)\s*>", re.IGNORECASE), ""),
-)
+# Windows-1252's quotation marks and dashes, which XML would take for control characters.
+_WINDOWS_REFERENCE = re.compile(r"&#(?:12[89]|1[3-5]\d|x[89][\da-f]);", re.IGNORECASE)
 
 
 class MarkupError(ValueError):
     """The bytes are not markup, or not all of their text can be reached."""
 
 
-def decode(data: bytes) -> str:
-    # UTF-8 goes before the declared encoding, which editors often leave stale.
-    return UnicodeDammit(data, user_encodings=["utf-8"], is_html=True).unicode_markup or ""
-
-
 def parse_xml(data: bytes) -> Element:
     """Parse a package file, reading past the faults that hand editing leaves."""
-    text = re.sub(r"&(?!#?\w+;)", "&amp;", _as_xml(decode(data)))
+    text = re.sub(r"&(?!#?\w+;)", "&amp;", _as_xml(decode_markup(data)))
     parser = etree.XMLParser(recover=True, remove_comments=True, remove_pis=True)
     try:
         root: Element | None = etree.fromstring(text.encode(), parser)
@@ -45,9 +38,10 @@ def parse_xml(data: bytes) -> Element:
 
 def parse_page(data: bytes) -> Element:
     """Parse XHTML as XML or, where it is not well formed, as a browser would."""
-    if is_binary(data):
+    text = decode_markup(data)
+    if is_binary(text):
         raise MarkupError("it is encrypted or is not text")
-    text = _as_xml(decode(data))
+    text = _as_xml(text)
     try:
         parser = etree.XMLParser(remove_comments=True, remove_pis=True, huge_tree=True)
         return etree.fromstring(text.encode(), parser)
@@ -56,12 +50,11 @@ def parse_page(data: bytes) -> Element:
 
 
 def parse_html(text: str) -> Element:
-    for pattern, replacement in _XML_TO_HTML:
-        text = pattern.sub(replacement, text)
+    text = repair_html(_CONTROL_CHARACTER.sub(" ", text))
     parser = etree.HTMLParser(
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
-    root: Element | None = etree.fromstring(_CONTROL_CHARACTER.sub(" ", text).encode(), parser)
+    root: Element | None = etree.fromstring(text.encode(), parser)
     if fatal := parser.error_log.filter_from_fatals():
         raise MarkupError(fatal[0].message.split(",")[0].strip().lower())
     return etree.Element("html") if root is None else root
@@ -91,14 +84,6 @@ def text_in_order(root: Element) -> str:
     return "".join(root.itertext())
 
 
-def is_binary(data: bytes) -> bool:
-    """Whether bytes that should be text are compressed, encrypted or a picture instead."""
-    start = data[:2000]
-    if start.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return False
-    return len(re.findall(rb"[\x01-\x08\x0e-\x1a\x1c-\x1f]", start)) > 0.03 * len(start)
-
-
 def _as_xml(text: str) -> str:
     """Spell HTML's named entities, which books use undeclared, as numbers."""
 
@@ -107,4 +92,5 @@ def _as_xml(text: str) -> str:
             "".join(f"&#{ord(character)};" for character in html5.get(entity[1], "")) or entity[0]
         )
 
+    text = _WINDOWS_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
     return _NAMED_ENTITY.sub(numbered, _XML_DECLARATION.sub("", text).lstrip())

@@ -9,9 +9,9 @@ from contextlib import suppress
 
 from audiobook.book import Cover, Metadata
 from audiobook.epub.archive import MAX_DOCUMENT_BYTES, Archive
+from audiobook.epub.decoding import decode_markup, is_binary
 from audiobook.epub.markup import (
     attributes_of,
-    is_binary,
     parse_html,
     parse_page,
     tag_of,
@@ -158,7 +158,7 @@ def _pictures(
 
 
 def _shown_in(page: bytes) -> Iterator[str]:
-    if is_binary(page):
+    if is_binary(decode_markup(page)):
         return
     for element in parse_page(page).iter("*"):
         if tag_of(element) in ("img", "image"):

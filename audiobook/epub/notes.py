@@ -21,7 +21,8 @@ _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻�
 def find_notes(manuscript: Manuscript) -> None:
     """Leave notes and their markers out, and tie each note to the passage that cites it."""
     passages = manuscript.passages
-    citations = [*_linked_citations(manuscript), *_typed_citations(passages)]
+    typed = _typed_citations(passages)
+    citations = [*_linked_citations(manuscript), *typed]
     first_cited_at: dict[int, int] = {}
     for citing, run, cited in citations:
         first_cited_at.setdefault(cited, citing)
@@ -31,7 +32,7 @@ def find_notes(manuscript: Manuscript) -> None:
         if _is_sign(run):
             run.left_out = Reason.NOTE_MARKERS
         passages[citing].cites.append(target.note)
-    _gather_further_paragraphs(passages, first_cited_at)
+    _gather_further_paragraphs(passages, first_cited_at, {cited for _, _, cited in typed})
     for passage in passages:
         if len(passage.runs) > 1 or passage.note or passage.cites:
             _leave_out_remaining_markers(passage)
@@ -89,9 +90,17 @@ def _typed_citations(passages: list[Passage]) -> list[tuple[int, Run, int]]:
     return citations
 
 
-def _gather_further_paragraphs(passages: list[Passage], first_cited_at: dict[int, int]) -> None:
-    """What stands between two notes of one list belongs to the first."""
+def _gather_further_paragraphs(
+    passages: list[Passage], first_cited_at: dict[int, int], typed: set[int]
+) -> None:
+    """What stands between two notes of one list belongs to the first.
+
+    A story may number its own lines, so typed notes must also stand under a title such as "Notes",
+    or leave their bracket open.
+    """
+    is_titled = False
     for start, following in pairwise(sorted(first_cited_at)):
+        is_titled = is_titled or _is_title_of_notes(passages[start - 1])
         note, between = passages[start].note, passages[start + 1 : following]
         is_one_list = (
             first_cited_at[following] < start
@@ -99,11 +108,17 @@ def _gather_further_paragraphs(passages: list[Passage], first_cited_at: dict[int
             and len(between) <= 10
             and not any(passage.level or passage.cites for passage in between)
         )
-        if note is not None and is_one_list:
+        is_titled &= is_one_list
+        is_open = passages[start].text.count("[") > passages[start].text.count("]")
+        if note is not None and is_one_list and (start not in typed or is_titled or is_open):
             for passage in between:
                 if passage.note is None:
                     passage.note, passage.left_out = note, Reason.NOTES
                     note.append(passage)
+
+
+def _is_title_of_notes(passage: Passage) -> bool:
+    return passage.words < 8 and Reason.NOTES in meanings_of(passage.text)
 
 
 def _leave_out_remaining_markers(passage: Passage) -> None:
@@ -140,7 +155,7 @@ def _leave_out_headings_of_notes(passages: list[Passage]) -> None:
         page = [passage for passage in group if passage.words]
         is_under_notes = False
         for passage, following in pairwise(page):
-            is_title = passage.words < 8 and Reason.NOTES in meanings_of(passage.text)
+            is_title = _is_title_of_notes(passage)
             is_subtitle = is_under_notes and passage.kind is BlockKind.HEADING
             leads_on = following.note or (is_title and following.level > passage.level > 0)
             if (is_title or is_subtitle) and leads_on and not passage.note:

@@ -8,27 +8,21 @@ from typing import BinaryIO
 
 from audiobook.book import PLAIN_SUFFIXES, Metadata
 from audiobook.epub.archive import check_document_size, resolve
+from audiobook.epub.decoding import decode, is_binary
 from audiobook.epub.extraction import Extractor
-from audiobook.epub.markup import Element, MarkupError, decode, is_binary, parse_html
+from audiobook.epub.header import fields_of, split_front_matter, text_header
+from audiobook.epub.markup import Element, MarkupError, parse_html
 from audiobook.epub.numbering import rank_of
 from audiobook.epub.passages import Manuscript, narrated
 from audiobook.epub.styles import StyleSheet
+from audiobook.epub.traits import TAGS_WITHOUT_TEXT
 from audiobook.epub.wording import reads_as_prose
 from audiobook.errors import BookError
 
 _DOCUMENT = "text"
-_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(\w[\w-]*:.*?\n)(?:---|\.\.\.)[ \t]*\n", re.DOTALL)
-_FIELD = re.compile(r"^(title|author|lang|language): *(\S.*)", re.IGNORECASE | re.MULTILINE)
-_NOTE_DEFINITION = re.compile(r"^(?=\[\^[\w-]+\]:)", re.MULTILINE)
+_UNSEEN = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")  # the last is a terminal's colour
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _WIDEST_WRAP = 132
-# In Markdown, "<John Smith>" is a writer's text, though a browser would hide it as a tag.
-_UNKNOWN_TAG = re.compile(
-    r"<(?!!--|/?(?:h[1-6r]|[abipqsu]|br|em|strong|code|pre|blockquote|[oud]l|li|d[td]|t[rdh]|table"
-    r"|thead|tbody|img|div|span|su[bp]|center|small|big|del|ins|mark|kbd|cite|abbr|font|ruby|r[tp]"
-    r"|section|aside|figure|figcaption|details|summary|style|script|iframe|video|audio)[\s/>])",
-    re.IGNORECASE,
-)
 
 
 def is_plain(path: Path) -> bool:
@@ -51,12 +45,18 @@ def read_as_page(path: Path, file: BinaryIO) -> tuple[Element, str]:
     """The file as HTML, and the header in which it may name the book."""
     text = _read(path, file)
     page, header = (
-        _render_markdown(text) if _is_markdown(path) else (_text_to_html(text), text[:3000])
+        _render_markdown(text) if _is_markdown(path) else (_text_to_html(text), text_header(text))
     )
     try:
-        return parse_html(f"<body>{page}"), header
+        root = parse_html(f"<body>{page}")
     except MarkupError as error:
         raise BookError(f"{path} cannot be read: {error}. Mend the HTML in it.") from error
+    # A writer may have meant <title> or <template> as something else, so their text is listed.
+    for element in list(root.iter(*TAGS_WITHOUT_TEXT)):
+        element.tag = "span"
+        element.attrib.clear()
+        element.set("hidden", "")
+    return root, header
 
 
 def _is_markdown(path: Path) -> bool:
@@ -65,29 +65,24 @@ def _is_markdown(path: Path) -> bool:
 
 def _render_markdown(text: str) -> tuple[str, str]:
     """The HTML, and the front matter."""
-    from markdown_it import MarkdownIt  # only Markdown books pay for the import
+    from audiobook.epub.markdown import render_markdown  # only Markdown books pay for the import
 
-    header = ""
-    if front_matter := _FRONT_MATTER.match(text):
-        header, text = front_matter[1], text[front_matter.end() :]
-    # Escaped, a footnote stays text. CommonMark would take it for a link's definition.
-    text = _NOTE_DEFINITION.sub("\n\\\\", text)
-    page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(text)
-    hidden = f"<pre hidden>{html.escape(header)}</pre>"
-    return hidden + _UNKNOWN_TAG.sub("&lt;", page), header
+    header, text = split_front_matter(text)
+    return f"<pre hidden>{html.escape(header)}</pre>{render_markdown(text)}", header
 
 
 def _read(path: Path, file: BinaryIO) -> str:
     check_document_size(str(path), path.stat().st_size)
     data = file.read()
-    if is_binary(data) or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
+    text = _UNSEEN.sub("", decode(data))
+    if is_binary(text) or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
         raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
-    return "\n".join(re.sub("[\0\ufeff]", "", decode(data)).splitlines()) + "\n"
+    return "\n".join(text.splitlines()) + "\n"
 
 
 def _metadata(path: Path, header: str) -> Metadata:
     """`header` may name the book in lines such as "Title: ...", as Gutenberg's and YAML do."""
-    fields = {name.lower(): value.strip("\"'[] \t") for name, value in _FIELD.findall(header)[::-1]}
+    fields = fields_of(header)
     return Metadata(
         title=fields.get("title") or path.stem,
         authors=(fields["author"],) if fields.get("author") else (),

@@ -8,9 +8,10 @@ from typing import BinaryIO
 from audiobook.book import BlockKind
 from audiobook.epub.archive import Archive
 from audiobook.epub.contents import navigation_names, read_contents
+from audiobook.epub.decoding import decode
 from audiobook.epub.extraction import Extractor
 from audiobook.epub.hints import lexicon_names, read_lexicons
-from audiobook.epub.markup import Element, MarkupError, decode, parse_page, tag_of
+from audiobook.epub.markup import Element, MarkupError, parse_page, tag_of
 from audiobook.epub.metadata import read_metadata
 from audiobook.epub.package import Item, Package, read_package
 from audiobook.epub.passages import Entry, Manuscript, Passage, Reason, Run, leave_out
@@ -89,7 +90,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
     @cache
     def read(name: str | None) -> str:
         is_usable = name and archive.find(name) and archive.size(name) <= MAX_STYLE_BYTES
-        return decode(archive.read(name)) if name and is_usable else ""
+        return decode(archive.read(name), "utf-8") if name and is_usable else ""
 
     parse = cache(StyleSheet)
 

@@ -17,7 +17,7 @@ BLOCK_TAGS = _names(
     " figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main nav ol option p pre"
     " section summary table td text th tr ul"
 )
-_TAGS_WITHOUT_TEXT = _names(
+TAGS_WITHOUT_TEXT = _names(
     "head title script style template desc metadata annotation annotation-xml"
 )
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"hgroup": 6}
@@ -106,7 +106,7 @@ def _traits(
         tag=tag,
         is_block=is_block,
         is_line=not is_block and style.get("display") == "block" and not is_initial,
-        has_text=tag not in _TAGS_WITHOUT_TEXT,
+        has_text=tag not in TAGS_WITHOUT_TEXT,
         heading_level=_HEADING_LEVELS.get(tag, 0),
         is_preformatted=tag == "pre" or style.get("white-space") == "pre",
         is_stanza=is_block and tag != "p" and bool(classes & _STANZA_CLASSES),

@@ -19,6 +19,7 @@ from audiobook.text.matching import spelling_of
 FORMAT_VERSION = 1  # which a file with no header has
 _HEADER = regex.compile(r"\s*#\s*lexicon format (\d{1,9})\s*", regex.IGNORECASE)
 _COMMENT = regex.compile(r"(?:^|(?<!\s)\s+|(?<=/))#.*")
+_UNSEEN = regex.compile(r"[\ufeff\u200b\x1a]|\x1b\[[\d;]*m")  # the last is a terminal's colour
 _EQUALS = regex.compile("[=＝]")
 _IPA = regex.compile(r"/(?P<ipa>[^/]*)/|\[(?P<ipa>[^\]]*)\]")
 _LONGEST_SIDE = 100  # characters
@@ -110,7 +111,7 @@ def _is_entry_for(word: str, line: str) -> bool:
 
 def _sides(line: str) -> list[str]:
     """What stands around the `=`, without the comment."""
-    text = _COMMENT.sub("", regex.sub(r"[\ufeff\u200b\x1a]", "", line))
+    text = _COMMENT.sub("", _UNSEEN.sub("", line))
     return [" ".join(side.split()) for side in _EQUALS.split(unicodedata.normalize("NFC", text))]
 
 

@@ -19,3 +19,12 @@ def read(epub):
         return read_book(epub(*parts, **options), notes=notes, include=include)
 
     return write_and_read
+
+
+@pytest.fixture
+def read_file(tmp_path):
+    def write_and_read(name, text, encoding="utf-8", **options):
+        (tmp_path / name).write_bytes(text.encode(encoding))
+        return read_book(tmp_path / name, **options)
+
+    return write_and_read

@@ -57,6 +57,10 @@ TITLES = ["Cover", "Contents", "Index", "Part One", "Chapter 1", "II", "Ebb", "N
 WORD = re.compile(r"zq[a-z]{3}")
 
 
+def new_words():
+    return ("zq" + "".join(word) for word in itertools.product(string.ascii_lowercase, repeat=3))
+
+
 def filled(templates, content):
     return st.builds(str.format, st.sampled_from(templates), content)
 
@@ -72,7 +76,7 @@ bodies = joined(st.recursive(leaves, lambda inner: filled(WRAPPERS, joined(inner
 @st.composite
 def books(draw):
     """Pages, contents, and the numbers of the non-linear pages."""
-    words = ("zq" + "".join(word) for word in itertools.product(string.ascii_lowercase, repeat=3))
+    words = new_words()
     addresses = ["1.xhtml#broken"]
 
     def new_id(name):
@@ -142,3 +146,72 @@ def test_every_character_can_be_traced_to_its_document(path, book):
         for origin, end in zip(block.origins, ends, strict=False):
             source = "".join(sources[origin.document][origin.offset :].split())
             assert source.startswith("".join(block.text[origin.start : end].split()))
+
+
+# What writers type that a parser may take for markup.
+STRAY_MARKUP = [
+    "@ @.",
+    "<@ @>",
+    "<I @ @>",
+    "<a @>",
+    "@<@",
+    "</ @>",
+    "<!@ @>",
+    "<? @",
+    "<!-- @",
+    "<![CDATA[ @",
+    '<b class="x>@',
+    "<i>@</i>",
+    "<ruby><rt>@</rt></ruby>",
+    *(f"<{tag}> @" for tag in ("script", "style", "title", "textarea", "xmp", "plaintext")),
+    *(f"<{tag}> @" for tag in ("template", "head", "select", "video", "pre", "svg", "frameset")),
+]
+TYPED_INLINE = [
+    *STRAY_MARKUP,
+    *("--> @", "?> @", "]]> @", "</style> @", "</script>", "</title>", "</html> @", "<!-- @ -->"),
+    *("*@*", "`@", "``` @ @", "~~@~~", "@ | @", "&@;", "\\@", "[@](@)", "![@](@)", "[@]", "[" * 70),
+    *("[1]", "[2] @", "[^a]", "[Illustration: @]", "[Footnote 1: @", "\f@", "\0@", "\x85@"),
+]
+TYPED_LINES = [
+    *("{}", "{}", "# {}", "> {}", "- {}", "1. {}", "    {}", "\t{}", "<div>{}", "<pre>{}"),
+    *("[@]: @", "[@]: @ (@)", '[@]: @/@ "@"', "[@]:", "[^a]: {}", "[1] {}", "[2] {}"),
+    *("```", "```@ @", "~~~", "~~~ @ ~~~", "---", "===", "...", "Title: {}", "name: {}", "Notes"),
+    *("| @ |\n| - |\n| @ | {} | @ |", "@ | @\n-|-\n@ | @ | @", "Chapter 2", "Contents"),
+    *("> " * 70 + "{}", "- " * 40 + "{}", "<style>\n@\n</style>", "<title>@</title>"),
+]
+STORY = "The boats came home when the tide had turned again."
+
+
+def with_words(template):
+    words = new_words()
+    return re.sub("@", lambda _: next(words), template)
+
+
+def accounted_for(book):
+    listed = " ".join(piece.text for piece in book.skipped)
+    return sorted(WORD.findall(f"{narration(book)} {listed}"))
+
+
+typed_lines = st.tuples(
+    filled(TYPED_LINES, joined(st.sampled_from(TYPED_INLINE))), st.sampled_from(["\n", "\n\n"])
+).map("".join)
+
+
+@pytest.mark.parametrize("suffix", [".md", ".txt"])
+@settings(max_examples=300)
+@given(lines=st.lists(typed_lines, min_size=1, max_size=10), notes=st.sampled_from(Notes))
+def test_every_typed_word_is_narrated_or_listed_exactly_once(path, suffix, lines, notes):
+    text = with_words("".join(lines))
+    path = path.with_suffix(suffix)
+    path.write_text(f"{text}\n\n# Last\n\n{STORY}", "utf-8")
+    book = read_book(path, notes=notes, language="en")
+    assert accounted_for(book) == WORD.findall(text)
+    assert STORY in narration(book)
+
+
+@settings(max_examples=300)
+@given(joined(filled(["<p>{}</p>", "<h2>{}", "{}"], joined(st.sampled_from(STRAY_MARKUP)))))
+def test_every_word_of_an_ill_formed_page_is_narrated_or_listed_exactly_once(path, body):
+    body = with_words(body)
+    write_epub(path, [f"<p>{STORY}<br></p>{body}"])
+    assert accounted_for(read_book(path)) == WORD.findall(body)

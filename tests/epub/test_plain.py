@@ -4,7 +4,7 @@ import pytest
 
 from audiobook.book import Metadata, Notes
 from audiobook.epub import read_book
-from tests.epub.making import texts, titles
+from tests.epub.making import narration, texts, titles
 
 PARAGRAPH = (
     "The boats came home when the tide had turned, and the people of the town came down to the "
@@ -12,15 +12,6 @@ PARAGRAPH = (
     "sail twice over from the top of her tower before she dared to go to bed."
 )
 CHAPTERS = ["Chapter 1", *[PARAGRAPH] * 4, "Chapter 2", *[PARAGRAPH] * 4]
-
-
-@pytest.fixture
-def read_file(tmp_path):
-    def write_and_read(name, text, encoding="utf-8", **options):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_book(tmp_path / name, **options)
-
-    return write_and_read
 
 
 @pytest.mark.parametrize(
@@ -45,6 +36,10 @@ def test_verse_keeps_its_lines_and_markup_stays_text(read_file):
     verse = "Low sun, long sea,\nand <b>one</b> sail & me"
     text = f"{textwrap.fill(PARAGRAPH, 72)}\n\n{textwrap.indent(verse, '  ')}"
     assert texts(read_file("tide.txt", text)) == [PARAGRAPH, verse]
+
+
+def test_a_terminals_colours_are_no_text(read_file):
+    assert texts(read_file("log.txt", "The \x1b[1;32mtide\x1b[0m turned.")) == ["The tide turned."]
 
 
 def test_a_gutenberg_text(read_file):
@@ -106,3 +101,54 @@ def test_a_given_language_stands_in_only_where_the_book_names_none(tmp_path, hea
     path = tmp_path / "a.txt"
     path.write_text(f"{header}The boats came home when the tide had turned, and nobody slept.")
     assert read_book(path, language="pt").metadata.language == expected
+
+
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "PERSONNEL\n\nName: Ada Voss\nTitle: Harbour Master\nLanguage: fr",
+        "Rank: Captain\nTitle: Harbour Master",
+        "The Card\n\nTitle: Harbour Master\n\nLanguage: fr",
+        "She turned the book over.\n\nTitle: Harbour Master\nAuthor: Ada Voss",
+        "Chapter 1\n\nTitle: Harbour Master\nAuthor: Ada Voss",
+    ],
+)
+def test_fields_in_the_story_do_not_name_the_book(read_file, opening):
+    book = read_file("tide.txt", f"{opening}\n\n{PARAGRAPH}")
+    assert book.metadata == Metadata("tide", (), "en")
+    assert "Title: Harbour Master" in narration(book)
+
+
+@pytest.mark.parametrize(
+    ("opening", "title", "authors"),
+    [
+        ("Title: Ebb", "Ebb", ()),
+        ("Title: Ebb\nFandom: Boats\nAuthor: A. Writer", "Ebb", ("A. Writer",)),
+        ("Where Is the Tide?\n\nAuthor: A. Writer", "tide", ("A. Writer",)),
+        ("Title: Ebb\n\nShe read on.\n\nAuthor: unknown", "Ebb", ()),
+    ],
+)
+def test_fields_before_the_story_name_the_book(read_file, opening, title, authors):
+    book = read_file("tide.txt", f"{opening}\n\n{PARAGRAPH}")
+    assert book.metadata == Metadata(title, authors, "en")
+
+
+@pytest.mark.parametrize(("name", "a", "b"), [("a.txt", "[1]", "[2]"), ("a.md", "[^a]", "[^b]")])
+def test_the_story_between_numbered_lines_is_no_note(read_file, name, a, b):
+    colon = ":" * name.endswith(".md")
+    lines = [f"Two rules{a} hung there{b}.", f"{a}{colon} No dogs.", "Ann laughed."]
+    book = read_file(name, "\n\n".join([*lines, f"{b}{colon} No singing."]))
+    assert texts(book) == ["Two rules hung there.", "Ann laughed."]
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "NOTES\n\n[1] First.\n\n[2] Second.\n\nMore.\n\n[3] Third.",
+        "[Footnote 1: First.]\n\n[Footnote 2: Second.\n\nMore.]\n\n[Footnote 3: Third.]",
+    ],
+)
+def test_a_typed_note_may_have_several_paragraphs(read_file, notes):
+    assert texts(read_file("a.txt", f"Ebb,[1] slack,[2] flood.[3]\n\n{notes}")) == [
+        "Ebb, slack, flood."
+    ]

@@ -125,3 +125,54 @@ def test_foreign_words_carry_their_language(read):
 def test_a_language_stamped_on_the_whole_book_marks_nothing_as_foreign(read):
     book = read(['<p lang="de">The boats came home.</p>'])
     assert blocks(book)[0].spans == ()
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("<p>Ebb.</p><!-- mend this", ["Ebb.", "mend this"]),
+        ("<!-- a -><p>Ebb.</p><!-- unseen -->", ["a ->", "Ebb."]),
+        ("<p><![CDATA[Ebb.</p>", ["Ebb."]),
+        ("<p><![CDATA[a <b> c]]><br></p>", ["a <b> c"]),
+        ("<p>Ebb <?what now</p>", ["Ebb <?what now"]),
+        ("<p>Ebb <!Help> and </ slack></p>", ["Ebb <!Help> and </ slack>"]),
+        ("<p><![if !lists]>Ebb.<![endif]><o:p></p>", ["Ebb."]),
+        ('<p class="first>Ebb.</p><p class="second">Slack.</p>', ["Ebb.", "Slack."]),
+        ("<p><I am here> it said. <Leave>.</p>", ["<I am here> it said. <Leave>."]),
+        ("<p>If x<y, then go.</p>", ["If x<y, then go."]),
+        ("<p>Use <style>.</p><p>Then </style>.</p>", ["Use <style>.", "Then ."]),
+        ("<p>Use <script>.</p><script>a<b</script>", ["Use <script>."]),
+        ('<script src="a.js"><p>Ebb.</p>', ["Ebb."]),
+        *(
+            (f"<p>The <{tag}> tag.</p>", [f"The <{tag}> tag."])
+            for tag in ("title", "textarea", "xmp", "plaintext", "iframe", "template", "noframes")
+        ),
+    ],
+)
+def test_ill_formed_markup_swallows_no_text(read, body, expected):
+    assert texts(read([f"{body}<p>Flood.</p>"])) == [*expected, "Flood."]
+
+
+@pytest.mark.parametrize(
+    "head", ["<title>Unseen</head>", "<style>p {color: red}</head>", "<title>Unseen</title>"]
+)
+def test_what_is_left_open_in_the_head_ends_with_it(read, head):
+    assert texts(read([f"<html><head>{head}<body><p>Ebb.</p></body></html>"])) == ["Ebb."]
+
+
+@pytest.mark.parametrize(
+    ("ruby", "spoken", "listed"),
+    [
+        ('<img src="a.png"/><rt>しお</rt>', "しお", []),
+        ("<rb/><rp>（</rp><rt>しお</rt><rp>）</rp>", "しお", ["（ ）"]),
+        ("〓<rt>しお</rt>", "しお", ["〓"]),
+        ("\ue000<rt>しお</rt>", "しお", ["\ue000"]),
+        ('満<img src="a.png"/><rt>まんちょう</rt>', "まんちょう", ["満"]),
+        ('満<rt>まん</rt><img src="a.png"/><rt>ちょう</rt>時', "満ちょう時", ["まん"]),
+        ("<rb>満</rb><rb>潮</rb><rt>まん</rt><rt>ちょう</rt>", "満潮", ["まんちょう"]),
+    ],
+)
+def test_a_ruby_reading_is_spoken_where_its_base_cannot_be(read, ruby, spoken, listed):
+    book = read([f"<p>朝の<ruby>{ruby}</ruby>だ。</p>"])
+    assert texts(book) == [f"朝の{spoken}だ。"]
+    assert [piece.text for piece in book.skipped] == listed

@@ -37,6 +37,7 @@ def test_a_file_is_read_and_edited_as_it_was_saved(path, encoding, line_end):
         TEXT.replace(" = ", "\t=\u00a0"),
         TEXT.replace(" = ", "＝"),
         TEXT + "\ufeff" + TEXT,
+        TEXT.replace("Zoë", "\x1b[1;32mZoë\x1b[0m"),
         "# lexicon format 1\n" + TEXT,
     ],
 )

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 from audiobook.book import Book
 from audiobook.epub.archive import Archive
 from audiobook.epub.contents import navigation_names, read_contents
-from audiobook.epub.markup import Element, decode, parse_page, tag_of, text_in_order
+from audiobook.epub.decoding import decode
+from audiobook.epub.markup import Element, parse_page, tag_of, text_in_order
 from audiobook.epub.package import read_package, read_xml
 from audiobook.epub.readalong.html5 import properties_of, upgrade_page
 from audiobook.epub.readalong.layout import Layout
@@ -178,7 +179,7 @@ def _declare_utf_8(page: Element) -> None:
 def _layout_loader(archive: Archive, document: PackageDocument) -> Callable[[Element], Layout]:
     """Every sheet of the book counts for every page, since one may import another."""
     sheets = [
-        decode(archive.read(name))
+        decode(archive.read(name), "utf-8")
         for name, item in document.items.items()
         if item.get("media-type") == "text/css"
         and archive.find(name)

@@ -1,0 +1,79 @@
+"""Turns a file's bytes into text."""
+
+import codecs
+import re
+
+_BYTE_ORDER_MARKS = {  # UTF-32's starts as UTF-16's does, so it comes first
+    "\ufeff".encode(name): name
+    for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
+}
+_DECLARATION = re.compile(
+    rb"""<(?:\?xml\s[^<>]*encoding|meta\s[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE
+)
+_DECLARATION_BYTES = 4096  # from a page's start
+_SAMPLE_BYTES = 8192
+_CONTEXT_BYTES = 256  # of ASCII, before the first byte that tells encodings apart
+_NOT_ASCII = re.compile(rb"[\x80-\xff]")
+# What a browser takes these labels for. Bytes that spell out "UTF-16" in ASCII are not UTF-16.
+_MEANT_BY_LABEL = {
+    "ascii": "cp1252", "iso8859-1": "cp1252", "iso8859-9": "cp1254", "euc_kr": "cp949",
+    "shift_jis_2004": "cp932", "utf-16": "utf-8", "utf-16-be": "utf-8", "utf-16-le": "utf-8",
+}  # fmt: skip
+# What books are saved in. Among rarer encodings, a lone "£" or "½" finds a false match.
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-16-be", "utf-16-le", "utf-32-be", "utf-32-le"),
+    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "koi8-r", "mac-roman"),
+    *("big5hkscs", "cp932", "cp949", "euc_jis_2004", "gb18030", "iso2022_jp_2"),
+)
+_CUT_OFF_PUNCTUATION = b"\xe2\x80"  # how UTF-8's dashes and quotation marks start
+_MOST_CONTROL_CHARACTERS = 0.03  # as a share of a text's start
+_CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+
+
+def decode(data: bytes, label: str = "") -> str:
+    """A byte order mark is believed, and so is `label`, the name of a declared encoding."""
+    mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"")
+    encoding = _BYTE_ORDER_MARKS.get(mark) or (label if label == "utf-8" else _detect(data, label))
+    return data[len(mark) :].decode(encoding, errors="audiobook-stray-byte")
+
+
+def decode_markup(data: bytes) -> str:
+    declaration = _DECLARATION.search(data, 0, _DECLARATION_BYTES)
+    return decode(data, declaration[1].decode().lower() if declaration else "")
+
+
+def is_binary(text: str) -> bool:
+    """Whether what should be text was compressed, encrypted or a picture instead."""
+    start = text[:2000]
+    return len(_CONTROL_CHARACTER.findall(start)) > _MOST_CONTROL_CHARACTERS * len(start)
+
+
+def _detect(data: bytes, label: str) -> str:
+    import chardet  # slow to load, and most EPUBs declare UTF-8
+    from chardet.registry import lookup_encoding
+
+    named = lookup_encoding(label) or ""
+    declared = _MEANT_BY_LABEL.get(named, named)
+    # chardet weighs only the start of what it is given, and a novel's first "£" may come late.
+    first = _NOT_ASCII.search(data)
+    start = max(0, first.start() - _CONTEXT_BYTES) if first else 0
+    guess = chardet.detect(
+        data[start - start % 4 :],  # UTF-16 and UTF-32 are cut between characters
+        max_bytes=_SAMPLE_BYTES,
+        # Editors that save as UTF-8 often leave an older declaration in place.
+        include_encodings=(declared, "utf-8") if declared else _ENCODINGS,
+        no_match_encoding=declared or "cp1252",
+        compat_names=False,
+    )
+    return guess["encoding"] or declared or "utf-8"
+
+
+def _stray_byte(error: UnicodeError) -> tuple[str, int]:
+    """A bad byte costs one character. In UTF-8 it was nearly always pasted from Windows-1252."""
+    assert isinstance(error, UnicodeDecodeError)
+    bad = error.object[error.start : error.end]
+    is_pasted = error.encoding == "utf-8" and bad != _CUT_OFF_PUNCTUATION
+    return bad.decode("cp1252", "replace") if is_pasted else "\ufffd", error.end
+
+
+codecs.register_error("audiobook-stray-byte", _stray_byte)
