@@ -2,16 +2,20 @@
 
 import errno
 import hashlib
-import json
 import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
+from audiobook.disposable import make_room_for_file
 from audiobook.errors import OutputError
 
+if TYPE_CHECKING:
+    import msgspec
+
+_Record = TypeVar("_Record", bound="msgspec.Struct")
 _REMEDIES: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space there"),
     errno.ENAMETOOLONG: "Choose a shorter name",
@@ -68,16 +72,20 @@ def file_sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def write_record(path: Path, version: int, **fields: object) -> None:
-    """Keep a measurement as JSON."""
+def write_record(path: Path, record: "msgspec.Struct") -> None:
+    """Keep, as JSON, something that can be measured again."""
+    import msgspec  # here, since `--help` imports this module
+
     with writing_in(path.parent), replacing(path) as scratch:
-        scratch.write_text(json.dumps({"version": version, **fields}), encoding="ascii")
+        scratch.write_bytes(msgspec.json.encode(record))
+        make_room_for_file(path)
 
 
-def read_record(path: Path, version: int) -> dict[str, Any] | None:
-    """None if it is missing, cut off or of another version, and so has to be measured again."""
+def read_record(path: Path, kind: type[_Record]) -> _Record | None:
+    """None if it is missing, damaged or of another version, and so has to be measured again."""
+    import msgspec
+
     try:
-        record: dict[str, Any] = json.loads(path.read_bytes())
-    except (FileNotFoundError, ValueError):
+        return msgspec.json.decode(path.read_bytes(), type=kind)
+    except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         return None
-    return record if record["version"] == version else None

@@ -3,17 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
+
+import msgspec
 
 from audiobook.files import read_record, write_record
 from audiobook.jobs.job import AHEAD, UNFINISHED, Job
 from audiobook.paths import state_folder
 from audiobook.settings import Device
 from audiobook.synthesis import host
+from audiobook.synthesis.devices import is_plausible_speed
 
-FORMAT_VERSION = 1
 _GUESSED_CORE_SPEED = 3.0
 _STEADY = "/steady"  # after a device's name, for a speed that is known to be of synthesis
 _MOST_CORE_SPEED = 12.0  # the model reaches about 8, and the encoder about 190
+
+
+class _SpeedsRecord(msgspec.Struct):
+    version: Literal[1]
+    speeds: dict[str, float]  # by device
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,9 @@ def forecast(jobs: Sequence[Job]) -> Forecast:
 
 
 def remember_speed(device: Device, speed: float) -> None:
-    write_record(_speeds_path(), FORMAT_VERSION, speeds=_known_speeds() | {device + _STEADY: speed})
+    if is_plausible_speed(speed):
+        speeds = _known_speeds() | {device + _STEADY: speed}
+        write_record(_speeds_path(), _SpeedsRecord(1, speeds))
 
 
 def _device_speeds() -> dict[str, float]:
@@ -67,8 +77,9 @@ def _audio_left(job: Job) -> float:
 
 
 def _known_speeds() -> dict[str, float]:
-    record = read_record(_speeds_path(), FORMAT_VERSION)
-    return record["speeds"] if record else {}
+    record = read_record(_speeds_path(), _SpeedsRecord)
+    speeds = record.speeds if record else {}
+    return {device: speed for device, speed in speeds.items() if is_plausible_speed(speed)}
 
 
 def _speeds_path() -> Path:

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from audiobook.events import Event
 from audiobook.settings import Device
 
+# Seconds of audio for each second of work. A stored speed outside these is damage.
+_SLOWEST_SPEED, _FASTEST_SPEED = 1e-3, 1e6
+
 
 @dataclass(frozen=True)
 class Processor:
@@ -32,6 +35,10 @@ class Processor:
 
 
 CPU = Processor(Device.CPU, "CPU")
+
+
+def is_plausible_speed(speed: float) -> bool:
+    return _SLOWEST_SPEED <= speed <= _FASTEST_SPEED
 
 
 def pci_name(vendor_id: int, device_id: int) -> str:

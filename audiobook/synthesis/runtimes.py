@@ -10,11 +10,11 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
 
-from filelock import FileLock
-
+from audiobook.disposable import lock_at, make_folder, remove
 from audiobook.errors import DownloadError
 from audiobook.files import writing_in
 from audiobook.paths import models_folder
@@ -42,10 +42,12 @@ def runtime_folder(backend: Device) -> Path:
 
 
 def installed_runtime(backend: Device) -> str | None:
-    """Its name and version."""
+    """Its name and version. One whose record is damaged counts as not installed."""
     for found in distributions(path=[str(runtime_folder(backend))]):
-        if found.name.startswith("onnxruntime"):
-            return f"{found.name} {found.version}"
+        with suppress(OSError, ValueError, TypeError):  # TypeError: its metadata is missing
+            name, version = found.metadata.get_all("Name"), found.metadata.get_all("Version")
+            if name and version and name[0].startswith("onnxruntime"):
+                return f"{name[0]} {version[0]}"
     return None
 
 
@@ -65,16 +67,19 @@ def install_runtime(backend: Device, requirements: Sequence[str]) -> None:
     """A requirement may be a wheel's path. A runtime that was there stays until this succeeds."""
     folder = runtime_folder(backend)
     scratch = folder.with_name("incoming")
-    with writing_in(folder.parent), FileLock(folder.with_name("install.lock")):
-        shutil.rmtree(scratch, ignore_errors=True)  # what a killed install left
-        scratch.mkdir(exist_ok=True)
-        try:
-            _pip_install(requirements, scratch / "new")
-            if folder.exists():
-                folder.rename(scratch / "old")  # on Windows, deleting one in use would stop halfway
-            (scratch / "new").rename(folder)
-        finally:
-            shutil.rmtree(scratch, ignore_errors=True)
+    with writing_in(models_folder()):
+        make_folder(models_folder(), folder.parent)
+        with lock_at(folder.with_name("install.lock")):
+            with suppress(OSError):
+                remove(scratch)  # what a killed install left
+            scratch.mkdir(exist_ok=True)
+            try:
+                _pip_install(requirements, scratch / "new")
+                if folder.exists():  # on Windows, deleting one in use would stop halfway
+                    folder.rename(scratch / "old")
+                (scratch / "new").rename(folder)
+            finally:
+                shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _pip_install(requirements: Sequence[str], target: Path) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from audiobook.disposable import make_folder, make_room_for_file, remove
 from audiobook.errors import DeviceError
 from audiobook.files import writing_in
 from audiobook.kokoro.speech import Clip
@@ -38,7 +39,7 @@ class ClipStore:
             with self._path(key).open("rb", buffering=0) as file:
                 header = file.read(_HEADER.size)
                 body_length = file.seek(0, 2) - _HEADER.size
-        except FileNotFoundError:
+        except OSError:
             return False
         return body_length > 0 and _HEADER.unpack(header)[0] == body_length
 
@@ -46,7 +47,7 @@ class ClipStore:
         """The clip, or None if it is missing or damaged."""
         try:
             content = self._path(key).read_bytes()
-        except FileNotFoundError:
+        except OSError:
             return None
         body = content[_HEADER.size :]
         if content[: _HEADER.size] != _header(key, body):
@@ -67,11 +68,13 @@ class ClipStore:
         durations = clip.durations.astype("<u4")
         body = _TOKEN_COUNT.pack(len(durations)) + durations.tobytes() + _pack(steps)
         path = self._path(key)
-        with writing_in(path.parent):
+        with writing_in(self.folder):
+            make_folder(self.folder, path.parent)
+            make_room_for_file(path)
             path.write_bytes(_header(key, body) + body)
 
     def remove(self, key: str) -> None:
-        self._path(key).unlink(missing_ok=True)
+        remove(self._path(key))
 
     def sizes(self) -> dict[str, int]:
         """Each clip's bytes, by its key."""

@@ -5,15 +5,17 @@ import platform
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
-from filelock import FileLock
+import msgspec
 
+from audiobook.disposable import lock_at, make_folder
 from audiobook.events import Listener
-from audiobook.files import read_record, write_record
+from audiobook.files import read_record, write_record, writing_in
 from audiobook.kokoro.forms import FORMS_VERSION
 from audiobook.kokoro.packing import LADDER
 from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
@@ -21,13 +23,12 @@ from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.paths import state_folder
 from audiobook.settings import Device
 from audiobook.synthesis import host
-from audiobook.synthesis.devices import Processor, TestingDevice
+from audiobook.synthesis.devices import Processor, TestingDevice, is_plausible_speed
 from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
 from audiobook.synthesis.station import Station, lone_cpu_station
 from audiobook.synthesis.worker import WorkerError
 
-FORMAT_VERSION = 1
 # "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.
 _PHRASE = "ʃˌi sˈɛlz fɹˈɛʃ fˈɪʃ."
 # "The lighthouse keeper climbed the stairs each evening, and watched the ships go by until the
@@ -38,6 +39,11 @@ _SENTENCE = (
 )
 _WORTH_A_FULL_BATCH = 1.0  # speed on the phrase
 _FAILURE_KEPT_SECONDS = 24 * 3600  # the cause may have been a game that held the memory
+
+
+class _VerdictRecord(msgspec.Struct):
+    version: Literal[1]
+    verdict: Verdict
 
 
 class Retest(Enum):
@@ -57,14 +63,16 @@ class Trials:
         if processor.obstacle:
             return Verdict(failure=processor.obstacle)
         path = _record_path(processor)
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(path.parent / "trial.lock"):  # two trials at once would both seem slow
-            kept = None if self._retest is Retest.ALL else _read_verdict(path)
+        with writing_in(state_folder()):
+            make_folder(state_folder(), path.parent)
+            turn = lock_at(path.parent / "trial.lock").acquire()
+        with turn:  # two trials at once would both seem slow
+            kept = None if self._retest is Retest.ALL else _read_verdict(path, processor)
             if kept and not (kept.failure and self._retest is Retest.FAILED):
                 return kept
             self._listener(TestingDevice(processor.label))
             verdict = self._try_each_form(processor)
-            write_record(path, FORMAT_VERSION, verdict=asdict(verdict))
+            write_record(path, _VerdictRecord(1, verdict))
         return verdict
 
     @cached_property
@@ -127,9 +135,14 @@ def _record_path(processor: Processor) -> Path:
     return state_folder() / "devices" / f"{name}.json"
 
 
-def _read_verdict(path: Path) -> Verdict | None:
-    if not (record := read_record(path, FORMAT_VERSION)):
+def _read_verdict(path: Path, processor: Processor) -> Verdict | None:
+    if not (record := read_record(path, _VerdictRecord)):
         return None
-    verdict = Verdict(**record["verdict"])
-    stale = verdict.failure and time.time() - path.stat().st_mtime > _FAILURE_KEPT_SECONDS
-    return None if stale else verdict
+    verdict = record.verdict
+    if verdict.failure:
+        is_recent = time.time() - path.stat().st_mtime <= _FAILURE_KEPT_SECONDS
+        is_usable = is_recent and processor.backend is not Device.CPU and not verdict.speed
+    else:
+        has_strips = processor.backend is Device.CPU or verdict.strip_frames in LADDER
+        is_usable = has_strips and is_plausible_speed(verdict.speed)
+    return verdict if is_usable else None

@@ -3,12 +3,15 @@
 import hashlib
 import json
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from filelock import FileLock
 
+from audiobook.disposable import lock_at, make_room_for_file, remove
 from audiobook.errors import OutputError
 from audiobook.files import writing_in
 from audiobook.paths import state_folder
@@ -16,10 +19,12 @@ from audiobook.text.chunking import BareChunk
 from audiobook.text.paragraph import Paragraph
 
 # Names the file. Raise it with any change to what `chunks_of` returns for some text.
-RULES_VERSION = 4
+RULES_VERSION = 5
 
 _WAIT_SECONDS = 60
-_DAMAGE_CODES = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+_FILE_SUFFIXES = ("-wal", "-shm", "-journal", "")
+# These tell of the machine. Any other error means that the file is not what we wrote.
+_MACHINE_CODES = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
 def cache_key(paragraph: Paragraph) -> bytes:
@@ -39,7 +44,7 @@ def prune_cache() -> int:
                 cache.clear()  # not deleted, since a conversion may have it open
             elif not path.name.startswith(cache.path.name):
                 with writing_in(path.parent):
-                    path.unlink(missing_ok=True)
+                    remove(path)
     return max(0, before - cache_bytes())
 
 
@@ -62,20 +67,24 @@ class PhonemeCache:
         self._connection: sqlite3.Connection | None = None
 
     def get(self, key: bytes) -> list[BareChunk] | None:
-        row = self._execute("SELECT chunks FROM paragraphs WHERE key = ?", key)
-        return [BareChunk(*fields) for fields in json.loads(row[0])] if row else None
+        """None if it is missing or damaged. SQLite itself notices no damage inside a value."""
+        row = self._execute("SELECT chunks, checksum FROM entries WHERE key = ?", key)
+        if not (row and isinstance(row[0], bytes) and row[1] == zlib.crc32(key + row[0])):
+            return None
+        return msgspec.json.decode(row[0], type=list[BareChunk])
 
     def put(self, key: bytes, chunks: list[BareChunk]) -> None:
-        stored = json.dumps(chunks, ensure_ascii=False, separators=(",", ":"))
-        self._execute("INSERT OR REPLACE INTO paragraphs VALUES (?, ?)", key, stored)
+        stored = msgspec.json.encode(chunks)
+        checksum = zlib.crc32(key + stored)
+        self._execute("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", key, stored, checksum)
 
     def clear(self) -> None:
-        self._execute("DELETE FROM paragraphs")
+        self._execute("DELETE FROM entries")
         self._execute("VACUUM")
         self._execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def check(self) -> None:
-        self._execute("SELECT 1 FROM paragraphs LIMIT 1")
+        self._execute("SELECT 1 FROM entries LIMIT 1")
 
     def close(self) -> None:
         if self._connection:
@@ -86,8 +95,8 @@ class PhonemeCache:
         try:
             try:
                 return self._first_row(statement, values)
-            except sqlite3.DatabaseError as error:
-                if error.sqlite_errorcode & 0xFF not in _DAMAGE_CODES:
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                if getattr(error, "sqlite_errorcode", 0) & 0xFF in _MACHINE_CODES:
                     raise
                 self._discard()  # all of it can be made again
                 return self._first_row(statement, values)
@@ -104,21 +113,26 @@ class PhonemeCache:
     def _open(self) -> sqlite3.Connection:
         self.path.parent.mkdir(parents=True, exist_ok=True)
         with self._lock():  # SQLite does not wait its turn to change the journal mode
+            for path in self._own_files():
+                make_room_for_file(path)
             self._connection = sqlite3.connect(
                 self.path, _WAIT_SECONDS, isolation_level=None, check_same_thread=False
             )
             self._connection.executescript("""
                 PRAGMA journal_mode = WAL;
                 PRAGMA synchronous = NORMAL;
-                CREATE TABLE IF NOT EXISTS paragraphs (key BLOB PRIMARY KEY, chunks TEXT);
+                CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, chunks BLOB, checksum);
             """)
         return self._connection
 
     def _discard(self) -> None:
         self.close()
         with self._lock():
-            for suffix in ("-wal", "-shm", ""):
-                self.path.with_name(self.path.name + suffix).unlink(missing_ok=True)
+            for path in self._own_files():
+                remove(path)
+
+    def _own_files(self) -> list[Path]:
+        return [self.path.with_name(self.path.name + suffix) for suffix in _FILE_SUFFIXES]
 
     def _lock(self) -> FileLock:
-        return FileLock(self.path.with_suffix(".lock"))
+        return lock_at(self.path.with_suffix(".lock"))

@@ -1,7 +1,10 @@
 """What the window remembers of itself. The usual voice and folder are in the settings file."""
 
+from contextlib import suppress
+
 from PySide6.QtCore import QByteArray, QSettings
 
+from audiobook.disposable import make_room_for_file
 from audiobook.paths import state_folder
 from audiobook_gui.look.theme import Appearance
 
@@ -10,7 +13,10 @@ FORMAT_VERSION = 1
 
 class Memory:
     def __init__(self) -> None:
-        self._file = QSettings(str(state_folder() / "window.ini"), QSettings.Format.IniFormat)
+        path = state_folder() / "window.ini"
+        with suppress(OSError):  # the window opens even if it can remember nothing
+            make_room_for_file(path)
+        self._file = QSettings(str(path), QSettings.Format.IniFormat)
         if self.text("version") != str(FORMAT_VERSION):
             self._file.clear()
             self.keep("version", FORMAT_VERSION)
@@ -21,13 +27,14 @@ class Memory:
         return next((each for each in Appearance if each == stored), Appearance.SYSTEM)
 
     def text(self, name: str) -> str:
-        return str(self._file.value(name, ""))
+        value = self._value(name)
+        return str(value) if isinstance(value, str | int) else ""
 
     def flag(self, name: str) -> bool:
         return self.text(name).lower() == "true"
 
     def data(self, name: str) -> QByteArray:
-        value = self._file.value(name)
+        value = self._value(name)
         return value if isinstance(value, QByteArray) else QByteArray()
 
     def keep(self, name: str, value: str | int | QByteArray) -> None:
@@ -35,3 +42,9 @@ class Memory:
 
     def flush(self) -> None:
         self._file.sync()
+
+    def _value(self, name: str) -> object:
+        try:
+            return self._file.value(name)
+        except RuntimeError:  # Qt could not decode a damaged value
+            return None
