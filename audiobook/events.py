@@ -32,6 +32,14 @@ class BuildingModel(Event):
 
 
 @dataclass(frozen=True)
+class Repairing(Event):
+    """A downloaded or built file is damaged, and is being made again."""
+
+    name: str
+    was_unchecked: bool = False  # it had no checksum, so earlier audio may have been made from it
+
+
+@dataclass(frozen=True)
 class WaitingForOutput(Event):
     """Another conversion is writing the same file, and this one goes on when it ends."""
 

@@ -5,19 +5,24 @@ from collections.abc import Callable
 from audiobook.errors import DownloadError
 from audiobook.events import Listener
 from audiobook.kokoro.download import fetch
+from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.voices import list_voices, load_voice
 from audiobook.kokoro.weights import PUBLIC_GRAPH
 from audiobook.settings import Device
 from audiobook.synthesis.selection import choose_setups
-from audiobook.synthesis.station import lone_cpu_station
-from audiobook.text.tagger import tagger_folder
+from audiobook.synthesis.station import check_built_forms, forms_for, lone_cpu_station
+from audiobook.text.tagger import check_tagger_files
 
 
 def _prepare_model(listener: Listener) -> None:
     fetch(*PUBLIC_GRAPH, listener)  # even if the forms are built: a later GPU needs other ones
+    check_built_forms(listener)
     with lone_cpu_station(listener) as cpu:
         cpu.ready()
-    choose_setups(Device.AUTO, 0, listener)  # trying a GPU builds its forms
+    forms = Forms(listener)
+    for setup in choose_setups(Device.AUTO, 0, listener):
+        for form in forms_for(setup):  # a GPU's verdict may have outlived its forms
+            forms.ensure(form)
 
 
 def _prepare_voices(listener: Listener) -> None:
@@ -37,6 +42,6 @@ def _prepare_voices(listener: Listener) -> None:
 # None depends on another, so one that raises an AudiobookError need not stop the rest.
 PREPARATIONS: dict[str, Callable[[Listener], object]] = {
     "Model": _prepare_model,
-    "English tagger": tagger_folder,
+    "English tagger": check_tagger_files,
     "Voices": _prepare_voices,
 }

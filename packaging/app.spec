@@ -27,6 +27,7 @@ WHOLE_PACKAGES = (
     "fugashi",
     "huggingface_hub",
     "misaki.data",
+    "msgspec",
     "murmurhash",
     "pip",
     "preshed",

@@ -18,6 +18,10 @@ _LOG_SECONDS = 30.0  # between redraws where standard error is a file or a pipe
 
 _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
     events.BuildingModel: lambda event: f"Preparing the model ({event.form}); this happens once.",
+    events.Repairing: lambda event: (
+        f"Found damage in {event.name}; making it again."
+        + " Audio that was made from it before may be wrong." * event.was_unchecked
+    ),
     events.WaitingForOutput: lambda event: f"Waiting for another conversion to {event.output}.",
     events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
     events.ForeignVoice: lambda event: (
@@ -77,12 +81,16 @@ class TerminalProgress:
     def _draw_download(self, event: events.Downloading) -> None:
         if event.name not in self._downloads:
             self._downloads[event.name] = _bar(
-                desc=f"Downloading {event.name}", total=event.total_bytes, unit="B", unit_scale=True
+                desc=f"Downloading {event.name}",
+                initial=event.done_bytes,
+                total=event.total_bytes,
+                unit="B",
+                unit_scale=True,
             )
         bar = self._downloads[event.name]
         bar.update(event.done_bytes - bar.n)
         if event.done_bytes >= event.total_bytes > 0:
-            bar.close()
+            self._downloads.pop(event.name).close()
 
     def _draw_book(self, event: events.Progress) -> None:
         title = printable(shorten(event.chapter_title, _TITLE_WIDTH))

@@ -1,71 +1,74 @@
 """Fetching the model's files from the hub, pinned by revision and checksum."""
 
-import io
-import logging
+import os
+import time
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack, suppress
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
-from filelock import FileLock
+from audiobook.disposable import lock_at, remove
+from audiobook.downloads import CONNECT_SECONDS, Download
+from audiobook.events import Listener
+from audiobook.model_folders import places_of, writable_folder
 
-from audiobook.errors import DownloadError
-from audiobook.events import Downloading, Listener
-from audiobook.files import file_sha256
-from audiobook.paths import models_folder
+if TYPE_CHECKING:
+    import httpx2
 
 REPOSITORY = "onnx-community/Kokoro-82M-v1.0-ONNX"
 REVISION = "1939ad2a8e416c0acfeecc08a694d14ef25f2231"
+_FOLDER = "kokoro"
+_PARTIAL_KEPT_SECONDS = 30 * 24 * 3600
 
 
 def local_path(name: str) -> Path:
-    """Where the repository's file `name` lies once it has been fetched and checked."""
-    return models_folder() / "kokoro" / name
+    """Where the repository's file `name` lies once it has been fetched."""
+    places = places_of(f"{_FOLDER}/{name}")
+    return next(filter(Path.is_file, places), places[0])
 
 
 def fetch(name: str, sha256: str, listener: Listener) -> Path:
     """The repository's file `name`, whose checksum starts with `sha256`; fetched if need be."""
-    path = local_path(name)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with FileLock(path.with_suffix(".lock")):
-        if path.is_file() and file_sha256(path).startswith(sha256):
-            return path
-        arrived = _download(name, listener)
-        if not file_sha256(arrived).startswith(sha256):
-            arrived.unlink()
-            raise DownloadError(
-                f"The download of {name} arrived damaged and was discarded. Run the command again."
-            )
-        return arrived.replace(path)
+    _remove_abandoned_downloads()
+    source = f"{REPOSITORY} on Hugging Face"
+    download = Download(name, source, f"{_FOLDER}/{name}", sha256, partial(_request, name))
+    return download.fetch(listener)
 
 
-def _download(name: str, listener: Listener) -> Path:
+def _request(name: str, headers: Mapping[str, str]) -> AbstractContextManager["httpx2.Response"]:
+    """`hf_hub_download` never resumes. Its session brings the hub's proxies and offline mode."""
     import httpx2
-    import huggingface_hub
-    from tqdm import tqdm
+    from huggingface_hub import constants, get_session, get_token, hf_hub_url
 
-    class Progress(tqdm):  # type: ignore[type-arg]
-        def __init__(self, **options: Any) -> None:
-            options.update(file=io.StringIO(), disable=False)
-            super().__init__(**options)
+    timeout = httpx2.Timeout(constants.HF_HUB_DOWNLOAD_TIMEOUT, connect=CONNECT_SECONDS)
+    if "HF_HUB_ETAG_TIMEOUT" in os.environ:  # the user's patience for the hub's first answer
+        timeout.connect = constants.HF_HUB_ETAG_TIMEOUT
+        timeout.read = max(constants.HF_HUB_ETAG_TIMEOUT, constants.HF_HUB_DOWNLOAD_TIMEOUT)
+    # Not `build_hf_headers`, which first waits on a request of its own, for telemetry.
+    if not constants.HF_HUB_DISABLE_IMPLICIT_TOKEN and (token := get_token()):
+        headers = {**headers, "Authorization": f"Bearer {token}"}
+    return get_session().stream(
+        "GET",
+        hf_hub_url(REPOSITORY, name, revision=REVISION),
+        headers=headers,
+        timeout=timeout,
+    )
 
-        def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            listener(Downloading(name, int(self.n), int(self.total or 0)))
 
-    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would print each retry
-    try:
-        return Path(
-            huggingface_hub.hf_hub_download(
-                REPOSITORY,
-                name,
-                revision=REVISION,
-                local_dir=models_folder() / "incoming",
-                tqdm_class=Progress,
-            )
-        )
-    except (OSError, httpx2.HTTPError) as error:
-        # The hub's own wrapper blames the connection for everything.
-        reason = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise DownloadError(
-            f"Could not download {name} from {REPOSITORY} on Hugging Face "
-            f"({reason}). Check the network and the free space in "
-            f"{models_folder()}, then run the command again."
-        ) from error
+def _remove_abandoned_downloads() -> None:
+    """Those that nobody came back for, and the first release's, which cannot be resumed."""
+    folder = writable_folder()
+    # A lock that is held raises an OSError: a download is running, and this waits for a later run.
+    with suppress(OSError), ExitStack() as locks:
+        abandoned = [
+            path
+            for path in folder.glob(f"{_FOLDER}/*/*.partial")
+            if time.time() - path.stat().st_mtime > _PARTIAL_KEPT_SECONDS
+        ]
+        if (folder / "incoming" / ".cache" / "huggingface").is_dir():
+            abandoned.append(folder / "incoming")
+        for lock in folder.glob(f"{_FOLDER}/*/*.lock") if abandoned else ():
+            locks.enter_context(lock_at(lock, timeout_seconds=0))
+        for path in abandoned:
+            remove(path)

@@ -1,5 +1,6 @@
 """A small builder of ONNX graphs."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -51,7 +52,10 @@ class Graph:
 
     def save(self, path: Path) -> None:
         """The weights go in a file beside `path`, which processes then map and share."""
-        onnx.save(self.model(), path, save_as_external_data=True, location=f"{path.stem}.weights")
+        weights = path.with_suffix(".weights")
+        onnx.save(self.model(), path, save_as_external_data=True, location=weights.name)
+        if weights.exists():  # ONNX makes it private, but users may share a models folder
+            shutil.copymode(path, weights)
 
 
 def _describe(name: str, dtype: DTypeLike, shape: Sequence[int | str]) -> onnx.ValueInfoProto:

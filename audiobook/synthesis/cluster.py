@@ -3,6 +3,7 @@
 Scheduling, retries and TLS are Dask's. This process only connects out, and opens no port.
 """
 
+import logging
 import threading
 import time
 from concurrent.futures import Future
@@ -10,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from audiobook.errors import AudiobookError, CancelledError, DeviceError, UsageError
+from audiobook.events import Event, Repairing
 from audiobook.kokoro.speech import MODEL_VERSION, Clip, Utterance
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.pool import Pool
@@ -144,8 +146,14 @@ def _connect(address: str) -> "Client":
         ) from error
 
 
+def _log_repairs(event: Event) -> None:
+    """A Dask worker's events reach no front end, so its own terminal tells of these."""
+    if isinstance(event, Repairing):
+        logging.getLogger(__name__).warning("Found damage in %s; making it again.", event.name)
+
+
 _pool_lock = threading.Lock()
-_pool = Pool()
+_pool = Pool(listener=_log_repairs)
 
 
 def speak(parcel: _Parcel) -> tuple[list[Clip], list[str]]:
@@ -157,7 +165,7 @@ def speak(parcel: _Parcel) -> tuple[list[Clip], list[str]]:
         raise DeviceError("a worker has another version of kokoro-audiobook")
     with _pool_lock:
         if _pool.has_stopped:  # the cause, such as a failed download, may have passed
-            _pool = Pool()
+            _pool = Pool(listener=_log_repairs)
         pool = _pool
     clips = [future.result() for future in [pool.submit(each) for each in parcel.utterances]]
     return clips, [f"{device} on {get_worker().name}" for device in pool.devices]

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Self
 
+from audiobook.checksums import Checksums
 from audiobook.errors import AudiobookError, CancelledError, DeviceError
 from audiobook.events import Listener, ignore
 from audiobook.kokoro.speech import Clip, Utterance
@@ -107,7 +108,8 @@ class Pool:
             self._backlog.close(reason)
 
     def _open_stations(self) -> None:
-        stations = [Station(setup, self._listener) for setup in self._choose()]
+        checksums = Checksums()
+        stations = [Station(setup, self._listener, checksums) for setup in self._choose()]
         with self._changed:
             self._stations = [] if self.has_stopped else stations
             for station in self._stations:

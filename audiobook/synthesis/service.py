@@ -1,6 +1,7 @@
 """What a device's worker process does for its parent. It only computes, and stores nothing."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audiobook.events import Listener
@@ -10,6 +11,7 @@ from audiobook.synthesis.runtimes import use_runtime
 from audiobook.synthesis.serving import serve
 
 if TYPE_CHECKING:
+    from audiobook.checksums import FileState
     from audiobook.kokoro.speech import Clip, Utterance
 
 
@@ -30,12 +32,23 @@ class Service:
 
         return describe_runtime()
 
-    def load(self, setup: Setup) -> None:
+    def check_built_forms(self) -> None:
+        from audiobook.kokoro.forms import Forms, built_forms
+
+        forms = Forms(self._listener)
+        for form in built_forms():
+            forms.ensure(form)
+
+    def load(self, setup: Setup, checked: dict[Path, "FileState"]) -> dict[Path, "FileState"]:
+        """`checked` is what the parent has read already. Returns the files that the model uses."""
         use_runtime(setup.processor.backend)
+        from audiobook.checksums import Checksums
         from audiobook.kokoro.forms import Forms
         from audiobook.synthesis.backends.loading import load_model
 
-        self._model = load_model(setup, Forms(self._listener))
+        forms = Forms(self._listener, checksums=Checksums(checked))
+        self._model = load_model(setup, forms)
+        return forms.given_out
 
     def speak(self, batch: Sequence["Utterance"]) -> list["Clip"]:
         return self._model.speak(batch)

@@ -16,7 +16,7 @@ import msgspec
 from audiobook.disposable import lock_at, make_folder
 from audiobook.events import Listener
 from audiobook.files import read_record, write_record, writing_in
-from audiobook.kokoro.forms import FORMS_VERSION
+from audiobook.kokoro.forms import FORMS_VERSION, last_repair_time, unchecked_forms
 from audiobook.kokoro.packing import LADDER
 from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.kokoro.voices import NARRATOR, load_voice
@@ -26,7 +26,7 @@ from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, TestingDevice, is_plausible_speed
 from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.station import Station, lone_cpu_station
+from audiobook.synthesis.station import Station, check_built_forms, lone_cpu_station
 from audiobook.synthesis.worker import WorkerError
 
 # "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.
@@ -53,7 +53,7 @@ class Retest(Enum):
 
 
 class Trials:
-    """Verdicts are kept until the driver, the runtime or the model's form changes."""
+    """Verdicts are kept until the driver, the runtime or the model changes or is repaired."""
 
     def __init__(self, listener: Listener, retest: Retest = Retest.NONE) -> None:
         self._listener = listener
@@ -63,6 +63,8 @@ class Trials:
         if processor.obstacle:
             return Verdict(failure=processor.obstacle)
         path = _record_path(processor)
+        if path.exists() and unchecked_forms():  # it may have been measured on a damaged one
+            check_built_forms(self._listener)
         with writing_in(state_folder()):
             make_folder(state_folder(), path.parent)
             turn = lock_at(path.parent / "trial.lock").acquire()
@@ -138,9 +140,11 @@ def _record_path(processor: Processor) -> Path:
 def _read_verdict(path: Path, processor: Processor) -> Verdict | None:
     if not (record := read_record(path, _VerdictRecord)):
         return None
-    verdict = record.verdict
+    verdict, measured_at = record.verdict, path.stat().st_mtime
+    if measured_at < last_repair_time() <= time.time():
+        return None
     if verdict.failure:
-        is_recent = time.time() - path.stat().st_mtime <= _FAILURE_KEPT_SECONDS
+        is_recent = time.time() - measured_at <= _FAILURE_KEPT_SECONDS
         is_usable = is_recent and processor.backend is not Device.CPU and not verdict.speed
     else:
         has_strips = processor.backend is Device.CPU or verdict.strip_frames in LADDER

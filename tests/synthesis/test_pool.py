@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 import pytest
 
+from audiobook.checksums import folder_checksums, write_receipt
 from audiobook.convert import convert
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
@@ -47,6 +48,8 @@ def faulty(tmp_path):
             link.write_bytes(path.read_bytes())
         else:
             link.symlink_to(path)
+    for form in copy.glob("*/"):
+        write_receipt(form, folder_checksums(form))  # or it would be repaired
     environment = {"AUDIOBOOK_MODELS": str(copy.parent)}
     return Setup(Processor(Device.CPU, "CPU", environment=environment))
 

@@ -36,6 +36,7 @@ class FixedShapes:
 
     sizes: Mapping[str, int]
     half: bool
+    kernels: Path | None = None  # where MIGraphX keeps what it compiles
 
 
 class Session:
@@ -80,15 +81,11 @@ def gpus_of(backend: Device) -> list[Any]:
 
 
 def _provider_options(
-    provider: str, graph: Path, processor: Processor, fixed: FixedShapes | None
+    provider: str, processor: Processor, fixed: FixedShapes | None
 ) -> dict[str, str]:
     """CUDA and ROCm workers see only their own card, so those take no index."""
-    if provider == _MIGRAPHX and fixed:
-        # Its own key misses some dimensions, so each form, shape and chip gets a folder.
-        key = f"{graph.parent.name} {min(fixed.sizes.values())} {processor.hardware}"
-        kernels = graph.parents[1] / "kernels" / key.replace(":", "-")
-        kernels.mkdir(parents=True, exist_ok=True)
-        return {"migraphx_model_cache_dir": str(kernels)}
+    if provider == _MIGRAPHX and fixed and fixed.kernels:
+        return {"migraphx_model_cache_dir": str(fixed.kernels)}
     by_provider = {
         "CUDAExecutionProvider": {
             # The thorough choice pays only where the shape never changes.
@@ -112,7 +109,7 @@ def _provider_options(
 def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | None) -> Any:
     backend = processor.backend
     provider = _provider_for(backend)
-    chosen = _provider_options(provider, graph, processor, fixed)
+    chosen = _provider_options(provider, processor, fixed)
     if backend is Device.CUDA:
         onnxruntime.preload_dlls(directory="")  # the libraries that were installed beside it
     if backend is Device.DIRECTML:

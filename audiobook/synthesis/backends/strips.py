@@ -7,6 +7,7 @@ from audiobook.kokoro.forms import Forms
 from audiobook.kokoro.operations import Feed, Segment
 from audiobook.kokoro.packing import GAP_FRAMES, LADDER, pack, plan_strips, steps_dimension, unpack
 from audiobook.kokoro.speech import Floats
+from audiobook.synthesis.backends.kernels import kernel_cache
 from audiobook.synthesis.backends.sessions import FixedShapes, Session
 from audiobook.synthesis.devices import CompilingKernels, Setup
 
@@ -37,8 +38,12 @@ class StripRunner:
                 self._listener(CompilingKernels(self._processor.label, finished=False))
                 shapes = [*self._segment.inputs.values(), self._segment.output]
                 sizes = {steps_dimension(each.rate): each.rate * frame_count for each in shapes}
-                session = Session(self._graph, self._processor, FixedShapes(sizes, self._half))
-                output = session.run(**inputs)[0]  # some providers compile only now
+                with kernel_cache(
+                    self._graph, frame_count, self._processor, self._listener
+                ) as kept:
+                    fixed = FixedShapes(sizes, self._half, kept)
+                    session = Session(self._graph, self._processor, fixed)
+                    output = session.run(**inputs)[0]  # some providers compile only now
                 self._sessions[frame_count] = session
                 self._listener(CompilingKernels(self._processor.label, finished=True))
                 return output

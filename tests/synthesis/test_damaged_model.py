@@ -1,0 +1,110 @@
+"""No audio comes from a damaged model. These damage a copy of the real one."""
+
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from audiobook import checksums
+from audiobook.checksums import receipt_path
+from audiobook.events import Repairing, ignore
+from audiobook.kokoro.download import fetch, local_path
+from audiobook.kokoro.forms import Forms, ncnn_form
+from audiobook.kokoro.network import PROSODY
+from audiobook.kokoro.weights import PUBLIC_GRAPH
+from audiobook.synthesis import devices
+from audiobook.synthesis.backends.loading import load_model
+from audiobook.synthesis.devices import CPU, Setup
+from audiobook.synthesis.pool import Pool
+from audiobook.synthesis.station import forms_for
+from audiobook.synthesis.trials import Trials
+from audiobook.text.tagger import tagger_folder
+from tests.damaging import flip_a_bit, zero
+from tests.speaking import PHRASES, cpu_model, snr_db, utterance
+
+
+@pytest.fixture
+def forms(tmp_path, monkeypatch):
+    """The folder of forms in a private models folder, which has no network behind it."""
+    cpu_model()
+    real, graph, tagger = Forms(ignore).folder, fetch(*PUBLIC_GRAPH, ignore), tagger_folder()
+    copy = tmp_path / "models" / real.name
+    for form in forms_for(Setup()):
+        shutil.copytree(real / form.name, copy / form.name)
+        shutil.copy(receipt_path(real / form.name), copy)
+    shutil.copytree(tagger, copy.with_name(tagger.name))
+    monkeypatch.setenv("AUDIOBOOK_MODELS", str(copy.parent))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    local_path(PUBLIC_GRAPH[0]).parent.mkdir(parents=True)
+    shutil.copy(graph, local_path(PUBLIC_GRAPH[0]))
+    yield copy
+    shutil.rmtree(copy.parent)
+
+
+def assert_speaks_right(pool):
+    said = utterance(PHRASES[0])
+    futures = [pool.submit(said) for _ in range(2)]
+    for future in futures:
+        assert snr_db(cpu_model().speak([said])[0].samples, future.result(900).samples) > 40
+
+
+def repairs(events):
+    return [event for event in events if isinstance(event, Repairing)]
+
+
+def test_damage_is_repaired_before_a_pool_starts_and_while_it_lives(forms):
+    events = []
+    zero(forms / "vocoder-cpu/arrays.bin")
+    with Pool(listener=events.append, setups=[Setup()] * 2) as pool:
+        assert_speaks_right(pool)
+        assert repairs(events) == [Repairing("the model (vocoder-cpu)")]
+        zero(forms / "prosody-cpu/arrays.bin")  # the workers have it mapped
+        assert_speaks_right(pool)
+    assert repairs(events)[1:] == [Repairing("the model (prosody-cpu)")]
+
+
+def test_a_pool_reads_each_file_once_and_its_workers_read_none(monkeypatch):
+    cpu_model()
+    reads, read = [], checksums._checksum
+    monkeypatch.setattr(checksums, "_checksum", lambda path: reads.append(path) or read(path))
+    monkeypatch.setattr(checksums, "IDLE_SECONDS", np.inf)
+    with Pool(setups=[Setup()] * 2) as pool:
+        assert_speaks_right(pool)
+        checked = pool._stations[0]._check_forms()
+    in_a_worker = Forms(ignore, checksums=checksums.Checksums(checked))
+    load_model(Setup(), in_a_worker)
+    assert sorted(reads) == sorted(in_a_worker.given_out)
+
+
+def test_a_verdict_goes_if_the_unchecked_model_behind_it_proves_damaged(forms):
+    events = []
+    verdict = Trials(ignore).verdict(CPU)
+    receipt_path(forms / "product").unlink()
+    assert Trials(ignore).verdict(CPU) == verdict
+    receipt_path(forms / "product").unlink()
+    flip_a_bit(forms / "product/product.onnx")
+    for _ in range(2):
+        Trials(events.append).verdict(CPU)
+    assert repairs(events) == [Repairing("the model (product)", was_unchecked=True)]
+    assert events.count(devices.TestingDevice("cpu")) == 1
+
+
+def test_download_repairs_every_back_ends_form_or_is_not_ready(forms, voices):
+    def download():
+        command = [sys.executable, "-m", "audiobook", "download"]
+        return subprocess.run(command, capture_output=True, text=True)
+
+    unused = Forms(ignore).ensure(ncnn_form(PROSODY)) / "net.bin"
+    whole = unused.read_bytes()
+    flip_a_bit(unused)
+    done = download()
+    assert done.stdout.count(": ready") == 3
+    assert "Found damage in the model (prosody-ncnn); making it again." in done.stderr
+    assert unused.read_bytes() == whole
+
+    flip_a_bit(local_path(PUBLIC_GRAPH[0]))
+    done = download()
+    assert (done.returncode, done.stdout.splitlines()[0]) == (1, "Model: not ready")
+    assert "Found damage in onnx/model.onnx" in done.stderr
