@@ -109,11 +109,13 @@ class Download:
         goes_on = response.status_code == HTTPStatus.PARTIAL_CONTENT  # a server may send it all
         with partial.open("ab" if goes_on else "wb") as file:
             length = response.headers.get("Content-Length")
-            total_bytes, report_at = file.tell() + int(length) if length else 0, 0
+            reported_bytes = file.tell()
+            total_bytes = reported_bytes + int(length) if length else 0
+            listener(Downloading(self.name, reported_bytes, total_bytes))
             for chunk in response.iter_bytes():
-                if file.tell() >= report_at:
-                    listener(Downloading(self.name, file.tell(), total_bytes))
-                    report_at = file.tell() + _REPORT_BYTES
+                if file.tell() >= reported_bytes + _REPORT_BYTES:
+                    reported_bytes = file.tell()
+                    listener(Downloading(self.name, reported_bytes, total_bytes))
                 file.write(chunk)
                 file.flush()  # so that a kill loses nothing
             os.fsync(file.fileno())
