@@ -97,6 +97,7 @@ class Metadata:
     date: str | None = None
     isbn: str | None = None
     cover: Cover | None = None
+    identifiers: tuple[str, ...] = ()  # which other books may share
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from audiobook.conversion.destination import Destination
 from audiobook.conversion.freshness import manifest_if_up_to_date
+from audiobook.conversion.source import Source
 from audiobook.events import Listener, ignore
 from audiobook.settings import Settings
 from audiobook.synthesis.pool import Pool
@@ -43,11 +44,11 @@ def convert(
     `listener` hears the events of `audiobook.events`. Setting `cancel` from another thread stops
     the work with CancelledError. A `synthesizer`, such as a `Pool` that many books share, takes
     the place of `settings.device` and is left open. `replace_own` replaces, without
-    `settings.overwrite`, the unchanged files that were made here from the same book's path.
+    `settings.overwrite`, an unchanged audiobook of the same book, unless that has more of it.
     Every expected failure is an AudiobookError.
     """
     started, book, cancel = time.monotonic(), Path(book), cancel or threading.Event()
-    destination = Destination(book, settings, replace_own)
+    destination = Destination(Source(book), settings, replace_own)
     with destination.claimed(listener, cancel), ExitStack() as stack:
         manifest = manifest_if_up_to_date(destination, settings, listener)
         up_to_date, synthesized = manifest is not None, 0
@@ -60,9 +61,11 @@ def convert(
             from audiobook.conversion.production import produce
 
             manifest, synthesized = produce(destination, settings, synthesizer, listener, cancel)
+        else:
+            destination.remember(manifest)
         return Result(
             book=book,
-            outputs=manifest.paths(destination.path),
+            outputs=tuple(manifest.paths),
             audio_seconds=round(manifest.audio_seconds, 3),
             synthesized_chunks=synthesized,
             reused_chunks=manifest.chunk_count - synthesized,

@@ -2,10 +2,13 @@
 
 import errno
 import hashlib
+import os
+import shutil
+import sys
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
@@ -40,15 +43,27 @@ def writing_in(folder: Path) -> Iterator[None]:
 def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
     """Yield a scratch path that takes the name `path` if the block succeeds.
 
+    A link stays a link, and a file that is replaced passes on its permissions and its owner.
     A caller that holds a lock can fix `scratch_name`, so that what a killed run left is reused.
     """
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(scratch_name or f".{uuid.uuid4().hex}.partial")
     try:
         yield scratch
+        _copy_permissions(path, scratch)
         move_over(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    with suppress(OSError):  # there is no earlier file, or the disk keeps no permissions
+        status = source.stat()
+        shutil.copymode(source, target)
+        if sys.platform != "win32":
+            os.chown(target, -1, status.st_gid)
+            os.chown(target, status.st_uid, -1)  # which only root may do
 
 
 def move_over(source: Path, target: Path) -> None:
@@ -65,6 +80,15 @@ def move_over(source: Path, target: Path) -> None:
                     f"{target} is in use. Close the program that has it open, and try again."
                 ) from error
             time.sleep(pause_seconds)
+
+
+def stamp_of(path: Path) -> str | None:
+    """Changes when the file does. None if it is out of reach, which reading it will explain."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return f"{status.st_size}:{status.st_mtime_ns}"
 
 
 def file_sha256(path: Path) -> str:

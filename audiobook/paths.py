@@ -1,11 +1,14 @@
 """Where the program keeps things."""
 
 import os
+import stat
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
 
 _APPLICATION = "kokoro-audiobook"
+_OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def _folder_named_by(variable: str) -> Path | None:
@@ -14,8 +17,15 @@ def _folder_named_by(variable: str) -> Path | None:
 
 
 def state_folder() -> Path:
-    """Clips, phonemes, manifests and everything else that the user's work leaves behind."""
-    return _folder_named_by("AUDIOBOOK_HOME") or platformdirs.user_data_path(_APPLICATION, False)
+    """Clips, manifests and all else that the user's work leaves behind. No other user may enter."""
+    folder = _folder_named_by("AUDIOBOOK_HOME") or platformdirs.user_data_path(_APPLICATION, False)
+    with suppress(OSError):  # whatever is then written there reports it
+        folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
+        mode = folder.stat().st_mode
+        is_for_all_users = mode & stat.S_ISVTX  # as /tmp is
+        if os.name == "posix" and mode & _OTHER_USERS and not is_for_all_users:
+            folder.chmod(stat.S_IMODE(mode) & ~_OTHER_USERS)
+    return folder
 
 
 def models_folder() -> Path:

@@ -1,14 +1,14 @@
 """The user's choices for one conversion."""
 
 import json
-from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from audiobook.book import Notes
 from audiobook.errors import UsageError
+from audiobook.serialization import from_builtins
 
 MIN_SPEED, MAX_SPEED = 0.5, 2.0
 MIN_BITRATE, MAX_BITRATE = 16, 128  # kb/s; all three codecs take these for mono at 24 kHz
@@ -107,6 +107,7 @@ class Settings:
     read_along: bool = False
     device: Device = Device.AUTO
     overwrite: bool = False
+    afresh: bool = False  # speak it all again, using no stored audio
 
     def __post_init__(self) -> None:
         if not MIN_SPEED <= self.speed <= MAX_SPEED:
@@ -128,38 +129,21 @@ class Settings:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls.from_record(json.loads(text))
-
-    def to_record(self) -> dict[str, Any]:
-        """What `to_json` holds, for storing inside other JSON."""
-        return dict(json.loads(self.to_json()))
-
-    @classmethod
-    def from_record(cls, record: Mapping[str, Any]) -> Self:
-        stored = dict(record)
-        if stored.pop("version") != _JSON_VERSION:
+        fields = json.loads(text)
+        if fields["version"] != _JSON_VERSION:
             raise UsageError(
                 "These settings were stored by another version of this program. Give them again."
             )
-        for name, restore in _RESTORERS.items():
-            if stored.get(name) is not None:
-                stored[name] = restore(stored[name])
-        return cls(**stored)
+        return from_builtins(fields, cls)
 
+    def frozen(self) -> Self:
+        """As they are stored, with absolute paths."""
+        return self.from_json(self.to_json())
 
-# The fields whose types JSON lacks.
-_RESTORERS: dict[str, Callable[[Any], object]] = {
-    "output": Path,
-    "pauses": lambda seconds: Pauses(**seconds),
-    "lexicon": Path,
-    "chapters": tuple,
-    "notes": Notes,
-    "include": tuple,
-    "format": Format,
-    "cover": Path,
-    "subtitles": Subtitles,
-    "device": Device,
-}
+    @property
+    def has_numbers(self) -> bool:
+        """Whether they choose text by its place in the book."""
+        return bool(self.chapters or self.include)
 
 
 def parse_bitrate(text: str) -> int:

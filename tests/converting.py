@@ -2,9 +2,13 @@
 
 from importlib import resources
 
+from mutagen.mp4 import MP4
+
 from audiobook import events
+from audiobook.conversion.correction import find_audiobook, save_corrections
 from audiobook.convert import convert
 from audiobook.settings import Settings
+from audiobook.text.lexicon_file import parse_entry
 from tests.tones import ToneSynthesizer
 
 SAMPLE = resources.files("audiobook.assets") / "sample.epub"
@@ -47,3 +51,14 @@ def names_beside(book):
     """Of all the files in the book's folder and below it, hidden folders included."""
     paths = (path for path in book.parent.rglob("*") if path.is_file() or path.name[0] == ".")
     return sorted(path.relative_to(book.parent).as_posix() for path in paths)
+
+
+def fix(path, line, overwrite=False):
+    """As `audiobook fix` does."""
+    manifest = find_audiobook(path)
+    settings = save_corrections(manifest, [parse_entry(line)], overwrite)
+    return convert(manifest.source, settings, synthesizer=ToneSynthesizer(), replace_own=True)
+
+
+def titles_heard(m4b):
+    return [chapter.title for chapter in MP4(m4b).chapters]

@@ -13,8 +13,7 @@ import numpy as np
 import pytest
 
 from audiobook import events
-from audiobook.conversion.destination import Destination
-from audiobook.conversion.manifest import Manifest
+from audiobook.conversion.manifest import Manifest, all_headers
 from audiobook.conversion.naming import output_path
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.preflight import appraise
@@ -45,7 +44,8 @@ def own_voice(tmp_path_factory, monkeypatch):
 
 
 def manifest_path(result):
-    return Destination(result.book, Settings(output=result.outputs[0])).manifest_path
+    ((path, _),) = all_headers(result.outputs[0])
+    return path
 
 
 def test_marks_pauses_and_the_manifest_agree_with_the_audio(book, ffmpeg):
@@ -210,7 +210,7 @@ def test_a_full_disk_is_found_first_but_does_not_bar_a_resume(book, monkeypatch)
     def leave_free(byte_count):
         monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=byte_count))
 
-    write_book(book.parent, STORY * 30)  # about 160 s: 4 MB of clips, and 13 MB for the rest
+    write_book(book.parent, STORY * 11)  # about 160 s: 4 MB of clips, and 13 MB for the rest
     leave_free(14_000_000)
     with pytest.raises(OutputError, match="14 MB free"):
         run(book)

@@ -6,6 +6,7 @@ import typer
 
 from audiobook.cli.terminal import show
 from audiobook.conversion.preferences import load_preferences, parse_size, preferences_path
+from audiobook.phrases import counted
 
 app = typer.Typer()
 
@@ -40,14 +41,23 @@ def prune(
     phonemes: Annotated[
         bool, typer.Option("--phonemes", help="Also remove the cached phonemes.")
     ] = False,
+    forget: Annotated[
+        bool,
+        typer.Option("--forget", help="Also forget the text of audiobooks that cannot be found."),
+    ] = False,
 ) -> None:
     """Remove the clips of finished books. The audiobooks stay as they are."""
     from audiobook.conversion.cache import abandon_unfinished, evict
+    from audiobook.conversion.forgetting import forget_missing_audiobooks
     from audiobook.text.cache import prune_cache
 
     limit_bytes = parse_size(keep)
     freed_bytes = abandon_unfinished() if unfinished else 0
     freed_bytes += prune_cache() if phonemes else 0
+    if forget:
+        count, byte_count = forget_missing_audiobooks()
+        freed_bytes += byte_count
+        show(f"Forgot {counted(count, 'audiobook')}.")
     show(f"Freed {_megabytes(freed_bytes + evict(limit_bytes))}.")
 
 

@@ -27,17 +27,14 @@ def convert(
 ) -> None:
     """Convert books to audiobooks. After a stop, the same command goes on."""
     from audiobook.cli.cluster import synthesizers_on
-    from audiobook.cli.run_progress import RunProgress
+    from audiobook.cli.run_progress import RunProgress, tell_passed_over
     from audiobook.jobs.finding import find_books
     from audiobook.jobs.queue import Queue
-    from audiobook.jobs.rivalry import shared_outputs
     from audiobook.jobs.runner import Runner
 
-    books = find_books(paths)
+    books = find_books(paths, tell_passed_over)
     with Queue(private=True) as queue, synthesizers_on(cluster) as opener:
         jobs = queue.add(books, settings)
-        if refusal := next(iter(shared_outputs(queue.jobs()).values()), None):
-            raise refusal
         results = _Results(zip(books, (job.id for job in jobs), strict=True), as_json)
         # A lone book is not read ahead: its conversion makes the same checks while the model loads.
         many = len(books) > 1

@@ -41,6 +41,7 @@ def fix(
     from audiobook.cli.progress import TerminalProgress
     from audiobook.conversion import correction
     from audiobook.conversion.lexicons import corrections_path
+    from audiobook.conversion.source import Source
     from audiobook.convert import convert
     from audiobook.text.lexicon_file import parse_entry
 
@@ -57,7 +58,7 @@ def fix(
             tell("Nothing was changed.")
             return
         own = correction.save_corrections(manifest, entries, settings.overwrite)
-        tell(f"Saved in {corrections_path(manifest.source, own)}.")
+        tell(f"Saved in {corrections_path(Source(manifest.source), own)}.")
         own = replace(own, device=settings.device)
         result = convert(manifest.source, own, listener=progress, replace_own=True)
     chunk_count = result.synthesized_chunks + result.reused_chunks

@@ -76,6 +76,7 @@ _OPTIONS = {
     "read_along": _option(bool, "Also write an EPUB that shows each sentence.", "--read-along"),
     "device": _option(Device, "What runs the model. By default, auto."),
     "overwrite": _option(bool, "Replace a file that is in the way.", "--overwrite"),
+    "afresh": _option(bool, "Speak it all again, using no stored audio.", "--afresh"),
 }
 _PARSERS: dict[str, Callable[[str], object]] = {
     "pauses": Pauses.parse,

@@ -37,7 +37,7 @@ def add(paths: options.BooksArgument, settings: Settings) -> None:
     from audiobook.jobs.forecast import forecast
 
     with _open_queue() as queue, RunProgress() as progress:
-        added = {job.id for job in queue.add(find_books(paths), settings)}
+        added = {job.id for job in queue.add(find_books(paths, progress), settings)}
         check_new_jobs(queue, progress)
         jobs = queue.jobs()
     # One bad book among good ones is no failure, so that `add && run` goes on.

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING, Self
 from audiobook.cli.progress import TerminalProgress
 from audiobook.cli.terminal import clock_time, complain, show, tell
 from audiobook.events import Event, Progress, WritingOutput
-from audiobook.jobs.events import Checking, FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
+from audiobook.jobs.events import (
+    Checking,
+    FromJob,
+    JobEnded,
+    JobStarted,
+    Outlook,
+    PassedOver,
+    ShortOfSpace,
+)
 from audiobook.jobs.forecast import Forecast
 from audiobook.phrases import counted, rough_time
 
@@ -19,6 +27,11 @@ if TYPE_CHECKING:
 def show_outputs(ending: JobEnded) -> None:
     if ending.result:
         show("\n".join(map(str, ending.result.outputs)))
+
+
+def tell_passed_over(event: Event) -> None:
+    if isinstance(event, PassedOver):
+        tell(f"Passing over {event.path}: {event.reason}.")
 
 
 class RunProgress(TerminalProgress):
@@ -46,6 +59,8 @@ class RunProgress(TerminalProgress):
         match event:
             case Checking(number=1):
                 self._tell(f"Checking {counted(event.count, 'book')}.")
+            case PassedOver():
+                tell_passed_over(event)
             case ShortOfSpace(reason):
                 self._tell(f"{reason} Until then, the books are converted as far as they fit.")
             case Outlook(night):

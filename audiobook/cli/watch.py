@@ -30,7 +30,7 @@ def watch(
         raise UsageError("The audiobooks need a library to go into. Name its folder with -o.")
     with Queue() as queue, RunProgress() as progress:
         library = Library(queue, settings.output, settings)
-        inbox = watching.Inbox(folder, library)
+        inbox = watching.Inbox(folder, library, progress)
         runner = Runner(
             queue, progress, background=background, wanted=lambda job: job.library == library.folder
         )

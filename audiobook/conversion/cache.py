@@ -26,6 +26,20 @@ class Usage:
 
 
 @contextmanager
+def open_store(output_id: str, afresh: bool) -> Iterator[ClipStore]:
+    """With `afresh`, it lacks every clip from before the first try at speaking this output afresh.
+
+    So a run that was stopped goes on from its own clips.
+    """
+    first_try = _ledgers_folder(ClipStore()) / f"{output_id}.afresh"
+    if afresh and not first_try.exists():
+        with writing_in(first_try.parent):
+            first_try.touch()
+    yield ClipStore(first_try.stat().st_mtime_ns if afresh else 0)
+    first_try.unlink(missing_ok=True)
+
+
+@contextmanager
 def keeping_ledger(store: ClipStore, output_id: str) -> Iterator[Callable[[str], None]]:
     """Yield a function that notes a clip's key. The book is finished if the block succeeds."""
     path = _ledgers_folder(store) / f"{output_id}{_UNFINISHED}"

@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Block, BlockKind, Pronunciation
+from audiobook.conversion.choices import numbers_lost, renumbered
 from audiobook.conversion.destination import Destination
+from audiobook.conversion.edition import Edition
 from audiobook.conversion.lexicons import corrections_path
+from audiobook.conversion.locating import audiobooks_for, find_book_of, settings_moved_along
 from audiobook.conversion.manifest import Manifest, all_headers
-from audiobook.conversion.naming import Names
-from audiobook.errors import OutputError, UsageError
+from audiobook.conversion.source import Source
+from audiobook.errors import BookError, OutputError, UsageError
+from audiobook.events import ignore
 from audiobook.settings import Settings
 from audiobook.text.lexicon import Lexicon
 from audiobook.text.lexicon_file import save_entry
@@ -28,25 +32,28 @@ class Moment:
 
 
 def find_audiobook(path: Path) -> Manifest:
-    """The manifest of the audiobook that `path` is the book of, or a file or the folder of."""
-    place = path.resolve()
-    found = {
-        manifest_path: header
-        for manifest_path, header in all_headers()
-        if place in map(Path.resolve, _places(header))
-    }
-    # Where there are several, a whole audiobook that is still there is the one that is meant.
-    ranks = {key: (_is_there(header), not header.settings.sample) for key, header in found.items()}
-    best = [key for key, rank in ranks.items() if rank == max(ranks.values())]
-    if best[1:]:
-        names = ", ".join(sorted(str(found[key].paths(found[key].output)[0]) for key in best))
+    """The manifest of the audiobook that `path` is the book of, or a file or the folder of.
+
+    It has the places where the audiobook and its book are now, as far as they can be found.
+    """
+    found, is_book = audiobooks_for(path.absolute())
+    if len(found) > 1:
+        names = ", ".join(sorted(str(next(iter(header.paths))) for header in found.values()))
         raise UsageError(f"{path} has several audiobooks. Name one in its place: {names}")
-    if not (best and (manifest := Manifest.load(best[0]))):
-        raise OutputError(
-            f"No audiobook is known for {path}. Give the book or the audiobook by the path that it "
-            "had when it was converted, or convert it first."
+    for manifest_path, header in found.items():
+        if stored := Manifest.load(manifest_path):
+            book = path.absolute() if is_book else find_book_of(stored, header.output)
+            source = book or stored.source
+            settings = settings_moved_along(stored.settings, stored.source, source)
+            return replace(stored.moved_to(header.output), source=source, settings=settings)
+    if path.exists() and any(header.source == path.absolute() for _, header in all_headers()):
+        raise BookError(
+            f"{path} is now another book than the one that was converted under that name. "
+            "Name that one or its audiobook, or convert this one first."
         )
-    return manifest
+    raise OutputError(
+        f"No audiobook of {path} can be found. Name the audiobook itself, or convert it first."
+    )
 
 
 def moment_at(manifest: Manifest, seconds: float, file: Path | None = None) -> Moment:
@@ -84,20 +91,33 @@ def save_corrections(
     manifest: Manifest, entries: Sequence[Pronunciation], overwrite: bool = False
 ) -> Settings:
     """Returns the settings with which `convert(..., replace_own=True)` applies them."""
-    settings = replace(manifest.settings, output=manifest.output, overwrite=overwrite)
     for entry in entries:
         check_correction(manifest, entry)
-    Destination(manifest.source, settings, replace_own=True).check_free()
+    source = Source(manifest.source)
+    settings = _settings_now(manifest, source)
+    settings = replace(settings, output=manifest.output, overwrite=overwrite, afresh=False)
+    destination = Destination(source, settings, replace_own=True)
+    destination.check_free()
+    destination.check_nothing_is_lost(Edition.of(source, settings, ignore).book.chapters)
     for entry in entries:
-        save_entry(corrections_path(manifest.source, settings), entry)
+        save_entry(corrections_path(source, settings), entry)
     return settings
 
 
-def _places(manifest: Manifest) -> list[Path]:
-    names = Names(manifest.output, manifest.settings)
-    own_folder = [names.folder] if names.file_a_chapter else []
-    return [manifest.source, manifest.output, *manifest.paths(manifest.output), *own_folder]
-
-
-def _is_there(manifest: Manifest) -> bool:
-    return any(map(Path.exists, manifest.paths(manifest.output)))
+def _settings_now(manifest: Manifest, source: Source) -> Settings:
+    """The settings that the audiobook was made with, for its book as that now stands."""
+    audiobook, settings = next(iter(manifest.paths)).name, manifest.settings
+    if not source.path.exists():
+        raise BookError(
+            f"The book of {audiobook} is no longer at {source.path}. "
+            "Put it beside the audiobook, or name it in the audiobook's place."
+        )
+    if not source.identify(replace(settings, include=())).made(manifest):
+        raise BookError(
+            f"{source.path} is now another book than the one that {audiobook} was made from. "
+            "Put that one beside the audiobook, or name it in the audiobook's place."
+        )
+    is_edited = source.sha256 != manifest.recipe.source_sha256
+    if settings.has_numbers and is_edited and not manifest.numbering:
+        raise numbers_lost(source.path)
+    return renumbered(source.read, settings, manifest.numbering)

@@ -14,7 +14,7 @@ from audiobook.conversion.estimate import Pace, estimate_seconds
 from audiobook.conversion.narrator import Narrator, choose_narrator
 from audiobook.conversion.plan import Line, choose_chapters, plan_lines
 from audiobook.conversion.sample import sample_of
-from audiobook.epub import read_book
+from audiobook.conversion.source import Source
 from audiobook.errors import BookError
 from audiobook.events import CoverLeftOut, Listener
 from audiobook.settings import Settings
@@ -29,10 +29,12 @@ class Edition:
 
     @classmethod
     def prepare(cls, book_path: Path, settings: Settings, listener: Listener) -> Self:
-        book = read_book(
-            book_path, notes=settings.notes, include=settings.include, language=settings.language
-        )
-        narrator = choose_narrator(book.metadata.language, settings, listener, book_path)
+        return cls.of(Source(book_path), settings, listener)
+
+    @classmethod
+    def of(cls, source: Source, settings: Settings, listener: Listener) -> Self:
+        book = source.read(settings)
+        narrator = choose_narrator(book.metadata.language, settings, listener, source)
         narrator = replace(narrator, lexicon=narrator.lexicon.with_hints(book.pronunciations))
         chapters = choose_chapters(book, settings.chapters)
         if settings.sample:

@@ -15,6 +15,7 @@ from audiobook.conversion.paces import LANGUAGE_RATES, SPEED_STRETCHES, VOICE_ST
 from audiobook.errors import LanguageError, UsageError
 from audiobook.kokoro.voices import default_voice_name, list_voices, parse_blend
 from audiobook.settings import MAX_SPEED, Pauses, Settings
+from audiobook.text.chunks import pause_between
 from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import spoken_language
 from audiobook.text.rewriting import Range
@@ -107,7 +108,7 @@ def block_seconds(blocks: Sequence[Block], pace: Pace) -> Iterator[float]:
             seconds += cuts.between_sentences * heard(pauses.sentence)
             seconds += cuts.within_sentences * heard(pauses.clause)
             if number == len(turns):
-                seconds += heard(_pause_between(blocks[index : index + 2], pauses))
+                seconds += heard(getattr(pauses, pause_between(blocks[index : index + 2])))
             else:
                 starts_sentence = ends_sentence(text, turns[number][0])
                 seconds += heard(pauses.sentence if starts_sentence else pauses.clause)
@@ -135,10 +136,3 @@ def _turns(text: str, speech: Sequence[Range]) -> list[tuple[str, bool]]:
     borders = pairwise([0, *(border for each in speech for border in each), len(text)])
     turns = ((text[start:end], index % 2 == 1) for index, (start, end) in enumerate(borders))
     return [turn for turn in turns if any(map(str.isalnum, turn[0]))]
-
-
-def _pause_between(blocks: Sequence[Block], pauses: Pauses) -> float:
-    kinds = [block.kind for block in blocks]
-    if BlockKind.SCENE_BREAK in kinds:
-        return pauses.scene
-    return pauses.heading if BlockKind.HEADING in kinds else pauses.paragraph

@@ -13,12 +13,9 @@ from audiobook.settings import Settings
 def manifest_if_up_to_date(
     destination: Destination, settings: Settings, listener: Listener
 ) -> Manifest | None:
-    manifest, recipe = destination.manifest, destination.recipe
-    if not (
-        manifest and manifest.recipe.may_equal(recipe) and manifest.is_intact(destination.path)
-    ):
+    if settings.afresh or not (manifest := destination.same_audiobook):
         return None
-    if manifest.recipe != recipe:
+    if manifest.recipe != destination.recipe:
         return manifest if _has_the_same_lines(manifest, destination, settings) else None
     voices = {name: voice_digest(load_voice(name, listener)) for name in manifest.voices}
     return manifest if voices == manifest.voices else None
@@ -28,7 +25,7 @@ def _has_the_same_lines(manifest: Manifest, destination: Destination, settings: 
     """A word that is corrected for one book must not outdate the books that lack it."""
     from audiobook.conversion.edition import Edition
 
-    edition = Edition.prepare(destination.source, settings, ignore)
+    edition = Edition.of(destination.source, settings, ignore)
     chunks = (chunk for chapter in manifest.chapters for chunk in chapter.chunks)
     with closing(edition.lines(ignore)) as lines:
         return all(

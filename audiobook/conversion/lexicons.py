@@ -1,26 +1,17 @@
 """The lexicon files of a book: the user's, its corrections, then the one in its settings."""
 
-import hashlib
-import os
 from pathlib import Path
 
-from audiobook.conversion.naming import safe_name
-from audiobook.paths import state_folder
+from audiobook.conversion.source import Source
 from audiobook.settings import Settings
 from audiobook.text.lexicon import Lexicon
 
 
-def lexicon_for(book_path: Path | None, settings: Settings) -> Lexicon:
-    corrections = [_own_corrections_path(book_path)] if book_path else []
+def lexicon_for(source: Source | None, settings: Settings) -> Lexicon:
+    corrections = [source.identify(settings).corrections_path] if source else []
     return Lexicon.load(*filter(Path.exists, corrections), *filter(None, [settings.lexicon]))
 
 
-def corrections_path(book_path: Path, settings: Settings) -> Path:
+def corrections_path(source: Source, settings: Settings) -> Path:
     """Where a correction for this book goes, so that it wins. The file need not exist."""
-    return settings.lexicon or _own_corrections_path(book_path)
-
-
-def _own_corrections_path(book_path: Path) -> Path:
-    place = book_path.resolve()
-    digest = hashlib.sha256(os.fsencode(os.path.normcase(place))).hexdigest()[:12]
-    return state_folder() / "lexicons" / f"{safe_name(place.stem)} {digest}.txt"
+    return settings.lexicon or source.identify(settings).corrections_path

@@ -6,20 +6,27 @@ It is a file of JSON lines: a short header, which can be read alone, and then a 
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
+from audiobook.book import Block, BlockKind, Chapter
+from audiobook.conversion.naming import place_id, renamed_with
 from audiobook.conversion.recipe import Recipe
-from audiobook.conversion.timeline import ChapterTime, ChunkTime, Delivery, Part, TextTime
+from audiobook.conversion.timeline import ChapterTime, Part
 from audiobook.errors import UsageError
 from audiobook.files import file_sha256, replacing, writing_in
+from audiobook.identity.sections import Numbering
 from audiobook.kokoro.speech import Voice
 from audiobook.paths import state_folder
+from audiobook.serialization import from_builtins, from_json, to_json
 from audiobook.settings import Settings
 
-FORMAT_VERSION = 1
-SUFFIX = ".jsonl"
+FORMAT_VERSION = 2  # version 1 lacks `book_id` and `numbering`
+# Version 1 used the second ending while an audiobook's files were taking their names.
+_SUFFIXES = (".jsonl", ".pending")
 
 
 def manifests_folder() -> Path:
@@ -37,21 +44,9 @@ class FileIdentity:
         status = path.stat()
         return cls(status.st_size, status.st_mtime_ns, file_sha256(path))
 
-    def matches(self, path: Path) -> bool:
-        """Reads the file only if it was touched, as a copy or a restored backup is."""
-        try:
-            status = path.stat()
-            return status.st_size == self.size and (
-                status.st_mtime_ns == self.modified_ns or file_sha256(path) == self.sha256
-            )
-        except OSError:
-            return False
-
 
 @dataclass(frozen=True)
 class Manifest:
-    """Its methods take the output's path anew, since a folder can be reached by several."""
-
     source: Path
     output: Path
     settings: Settings
@@ -61,6 +56,8 @@ class Manifest:
     files: dict[str, FileIdentity]  # by their paths from the output's folder, the audio first
     parts: tuple[Part, ...]
     chapters: tuple[ChapterTime, ...]
+    book_id: str | None = None
+    numbering: Numbering | None = None  # if the settings choose chapters or skipped pieces
 
     @property
     def audio_seconds(self) -> float:
@@ -70,58 +67,62 @@ class Manifest:
     def chunk_count(self) -> int:
         return sum(len(chapter.chunks) for chapter in self.chapters)
 
-    def paths(self, output: Path) -> tuple[Path, ...]:
-        return tuple(output.parent / name for name in self.files)
+    @property
+    def paths(self) -> dict[Path, FileIdentity]:
+        return {self.output.parent / name: file for name, file in self.files.items()}
 
-    def describes(self, path: Path, output: Path) -> bool:
-        identity = self.files.get(path.relative_to(output.parent).as_posix())
-        return identity is not None and identity.matches(path)
+    def moved_to(self, output: Path) -> Self:
+        """The manifest of the same files, were they all moved and renamed with the output."""
+        names = {name: renamed_with(name, self.output, output) for name in self.files}
+        return replace(
+            self,
+            output=output,
+            files={names[name]: file for name, file in self.files.items()},
+            parts=tuple(part._replace(name=names[part.name]) for part in self.parts),
+        )
 
-    def is_intact(self, output: Path) -> bool:
-        return all(self.describes(path, output) for path in self.paths(output))
+    def spoken_chapters(self) -> list[Chapter]:
+        """The text that the audiobook says."""
+        return [Chapter(one.number, one.title, tuple(_spoken_blocks(one))) for one in self.chapters]
 
-    def save(self, path: Path) -> None:
-        header = {
-            **asdict(replace(self, chapters=())),
-            "version": FORMAT_VERSION,
-            "settings": self.settings.to_record(),
-            "chapters": len(self.chapters),
-        }
-        with (
-            writing_in(path.parent),
-            replacing(path, f"{path.name}.partial") as scratch,
-            scratch.open("w", encoding="ascii") as file,
-        ):
-            for fields in (header, *map(vars, self.chapters)):
-                file.write(json.dumps(fields, default=str, separators=(",", ":")) + "\n")
+    def save(self) -> Path:
+        """Its name follows from the audiobook's place and content, so it replaces no other's."""
+        content = "".join(file.sha256 for file in self.files.values())
+        name = f"{place_id(self.output)}-{hashlib.sha256(content.encode()).hexdigest()[:16]}"
+        path = manifests_folder() / f"{name}{_SUFFIXES[0]}"
+        header = vars(self) | {"version": FORMAT_VERSION, "chapters": len(self.chapters)}
+        with writing_in(path.parent), replacing(path, f"{path.name}.partial") as scratch:
+            scratch.touch(0o600)  # it holds the book's text
+            with scratch.open("w", encoding="ascii") as file:
+                file.writelines(f"{to_json(line)}\n" for line in (header, *self.chapters))
+        return path
 
     @classmethod
     def load(cls, path: Path, *, chapters: bool = True) -> Self | None:
-        """None if it is missing, damaged or of another version, and so vouches for nothing."""
+        """None if it is missing, damaged or of a later version, and so vouches for nothing."""
         try:
             with path.open("rb") as lines:
                 header = json.loads(lines.readline())
-                if header["version"] != FORMAT_VERSION:
+                if header["version"] not in range(1, FORMAT_VERSION + 1):
                     return None
                 count = header["chapters"] if chapters else 0
-                return cls(
-                    Path(header["source"]),
-                    Path(header["output"]),
-                    Settings.from_record(header["settings"]),
-                    Recipe(**header["recipe"]),
-                    header["language"],
-                    header["voices"],
-                    {name: FileIdentity(**file) for name, file in header["files"].items()},
-                    tuple(Part(*part) for part in header["parts"]),
-                    tuple(_chapter_time(json.loads(lines.readline())) for _ in range(count)),
-                )
-        except (OSError, ValueError, KeyError, TypeError, AttributeError, UsageError):
+                times = tuple(from_json(lines.readline(), ChapterTime) for _ in range(count))
+                return replace(from_builtins(header | {"chapters": ()}, cls), chapters=times)
+        except (OSError, ValueError, KeyError, TypeError, UsageError):
             return None
 
 
-def all_headers() -> Iterator[tuple[Path, Manifest]]:
-    """Every manifest's path, and the manifest without its chapters."""
-    for path in sorted(manifests_folder().glob(f"*{SUFFIX}")):
+def all_headers(place: Path | None = None) -> Iterator[tuple[Path, Manifest]]:
+    """Each manifest's path, and the manifest without its chapters, the oldest first.
+
+    With `place`, only those of the audiobooks that were last seen as that output.
+    """
+    times = {}
+    for path in manifests_folder().glob(f"{place_id(place) if place else ''}*"):
+        if path.suffix in _SUFFIXES:
+            with suppress(FileNotFoundError):  # another conversion has just replaced it
+                times[path] = path.stat().st_mtime_ns
+    for path in sorted(times, key=times.__getitem__):
         if manifest := Manifest.load(path, chapters=False):
             yield path, manifest
 
@@ -130,10 +131,8 @@ def voice_digest(voice: Voice) -> str:
     return hashlib.sha256(voice.styles.tobytes()).hexdigest()
 
 
-def _chapter_time(fields: dict[str, Any]) -> ChapterTime:
-    chunks = tuple(
-        ChunkTime(signature, start, end, Delivery(*how))
-        for signature, start, end, how in fields.pop("chunks")
-    )
-    sentences = tuple(TextTime(*sentence) for sentence in fields.pop("sentences"))
-    return ChapterTime(**fields, chunks=chunks, sentences=sentences)
+def _spoken_blocks(chapter: ChapterTime) -> Iterator[Block]:
+    for _, sentences in groupby(chapter.sentences, lambda sentence: sentence.block_index):
+        text = " ".join(sentence.text for sentence in sentences)
+        is_heading = text.casefold() in chapter.title.casefold()
+        yield Block(BlockKind.HEADING if is_heading else BlockKind.PARAGRAPH, text)

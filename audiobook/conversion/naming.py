@@ -1,5 +1,6 @@
 """The names of an audiobook's files, which all follow from one path."""
 
+import hashlib
 import os
 import re
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from audiobook.errors import UsageError
 from audiobook.settings import Format, Settings
 
 _ANY_FILE_SUFFIX = re.compile(r"\.[a-z][a-z0-9]{1,3}")
+# With these a name can show as another: "book\u202eb4m.exe" looks like "bookexe.m4b".
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u206f]")
 _SAFE_NAME_BYTES = 100
 _STEM_BYTES = 220  # leaves room for any ending below in a name of 255
 
@@ -25,15 +28,45 @@ def output_path(book_path: Path, settings: Settings) -> Path:
                 f"{settings.output} is neither a folder nor the name of an {settings.format} file. "
                 f"End the name in {suffixes[0]}, or make the folder first."
             )
-    path = target / f"{book_path.stem}{suffixes[0]}"
+    path = target / f"{_DIRECTION_MARKS.sub('', book_path.stem) or 'Untitled'}{suffixes[0]}"
     return Names(path, settings).sample if settings.sample else path
+
+
+def place_id(output: Path) -> str:
+    """The same for every path that leads to that name in that folder."""
+    place = os.path.normcase(Path(os.path.realpath(output.parent), output.name))
+    return hashlib.sha256(os.fsencode(place)).hexdigest()[:32]
+
+
+def renamed_with(name: str, old_output: Path, output: Path) -> str:
+    """The name that one of an audiobook's files has once its output is renamed."""
+    if name == old_output.name:
+        return output.name
+    for stem in (old_output.stem, _cut(old_output.stem, _STEM_BYTES)):
+        if name.startswith(stem):
+            ending = name.removeprefix(stem)
+            is_cut = ending.startswith(" - ")
+            return (_cut(output.stem, _STEM_BYTES) if is_cut else output.stem) + ending
+    return name
+
+
+def output_of_file(file: Path, old_file: Path, old_output: Path) -> Path:
+    """Where an audiobook's output is, given that `old_file` of it has become `file`."""
+    if old_file == old_output:
+        return file
+    if old_file.parent != old_output.parent:  # a chapter, in the folder that has the output's stem
+        return file.parent.with_name(file.parent.name + old_output.suffix)
+    ending = old_file.name.removeprefix(old_output.stem)
+    stem = file.name.removesuffix(ending) if file.name.endswith(ending) else old_output.stem
+    return file.with_name(stem + old_output.suffix)
 
 
 def safe_name(text: str) -> str:
     """A book's text as the name of one file or folder, on any system."""
     from pathvalidate import sanitize_filename
 
-    words = " ".join(re.sub(r"[/\\:|]", " ", _cut(text, _SAFE_NAME_BYTES)).split())
+    plain = _cut(_DIRECTION_MARKS.sub("", text), _SAFE_NAME_BYTES)
+    words = " ".join(re.sub(r"[/\\:|]", " ", plain).split())
     return sanitize_filename(words.strip(". "), platform="universal").strip(". ") or "Untitled"
 
 

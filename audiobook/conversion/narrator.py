@@ -1,9 +1,9 @@
 """Who reads a book: the voices, their pace, and the language whose rules they follow."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 from audiobook.conversion.lexicons import lexicon_for
+from audiobook.conversion.source import Source
 from audiobook.events import ForeignVoice, Listener
 from audiobook.kokoro.speech import Utterance, Voice
 from audiobook.kokoro.voices import default_voice_name, load_voice
@@ -22,13 +22,15 @@ class Narrator:
     pauses: Pauses = Pauses()  # noqa: RUF009 - it is frozen
     dialogue_voice: Voice | None = None
     lexicon: Lexicon = NO_LEXICON
+    afresh: bool = False  # no cached phonemes are used
 
     @property
     def voices(self) -> tuple[Voice, ...]:
         return tuple(filter(None, (self.voice, self.dialogue_voice)))
 
     def writer(self, listener: Listener) -> ScriptWriter:
-        return ScriptWriter(self.language, listener, self.lexicon, bool(self.dialogue_voice))
+        dialogue = bool(self.dialogue_voice)
+        return ScriptWriter(self.language, listener, self.lexicon, dialogue, self.afresh)
 
     def utterance(self, chunk: Chunk) -> Utterance:
         voice = self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice
@@ -36,7 +38,7 @@ class Narrator:
 
 
 def choose_narrator(
-    book_language: str | None, settings: Settings, listener: Listener, book_path: Path | None = None
+    book_language: str | None, settings: Settings, listener: Listener, source: Source | None = None
 ) -> Narrator:
     """A voice brings its own language's rules, unless `settings.language` names another."""
     wanted = settings.language or book_language
@@ -51,8 +53,10 @@ def choose_narrator(
     if _speaks(voice, language) or not settings.language:
         language = voice.language
     dialogue = load_voice(settings.dialogue_voice, listener) if settings.dialogue_voice else None
-    lexicon = lexicon_for(book_path, settings)
-    return Narrator(voice, language, settings.speed, settings.pauses, dialogue, lexicon)
+    lexicon = lexicon_for(source, settings)
+    return Narrator(
+        voice, language, settings.speed, settings.pauses, dialogue, lexicon, settings.afresh
+    )
 
 
 def _speaks(voice: Voice, language: str) -> bool:

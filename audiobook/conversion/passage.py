@@ -10,6 +10,7 @@ from audiobook.audio.mastering import Pcm, master, to_pcm
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.plan import Line, plan_lines
+from audiobook.conversion.source import Source
 from audiobook.errors import UsageError
 from audiobook.events import Listener, ignore
 from audiobook.kokoro.speech import Clip
@@ -26,7 +27,8 @@ def speak(
     book_path: Path | None = None,
 ) -> list[Pcm]:
     """Each chunk as an audiobook would have it, with any book's corrections. Nothing is stored."""
-    narrator = choose_narrator(book_language, settings, listener, book_path)
+    source = Source(book_path) if book_path else None
+    narrator = choose_narrator(book_language, settings, listener, source)
     paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
     blocks = tuple(Block(BlockKind.PARAGRAPH, paragraph) for paragraph in paragraphs if paragraph)
     with narrator.writer(listener) as writer:

@@ -12,6 +12,7 @@ from audiobook.conversion.destination import Destination, nearest_existing
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.conversion.preferences import load_preferences
+from audiobook.conversion.source import Source
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, ignore
 from audiobook.files import writing_in
@@ -47,11 +48,17 @@ def appraise(
     book_path: Path, settings: Settings, listener: Listener = ignore, *, replace_own: bool = False
 ) -> Appraisal:
     """Make every check that needs no synthesis, and raise what `convert` would."""
-    destination = Destination(book_path, settings, replace_own)
+    return appraise_source(Source(book_path), settings, listener, replace_own)
+
+
+def appraise_source(
+    source: Source, settings: Settings, listener: Listener, replace_own: bool
+) -> Appraisal:
+    destination = Destination(source, settings, replace_own)
     up_to_date = manifest_if_up_to_date(destination, settings, listener) is not None
     if not up_to_date:
         destination.check_free()
-    edition = Edition.prepare(book_path, settings, listener)
+    edition = Edition.of(source, settings, listener)
     if not up_to_date:
         check(edition, destination, settings, listener)
     return _appraisal(edition, destination, settings, up_to_date)
@@ -64,6 +71,7 @@ def check(
         raise UsageError(
             "EPUB readers do not play Opus. For --read-along, use --format m4b or mp3."
         )
+    destination.check_nothing_is_lost(edition.book.chapters)
     destination.check_writable()
     check_disks([_appraisal(edition, destination, settings, up_to_date=False)])
     edition.codec.check()
@@ -119,14 +127,9 @@ def _output_and_clip_bytes(
     seconds, book = edition.expected_seconds, edition.book
     output_bytes = audio_bytes = round(seconds * edition.codec.bytes_per_second) + _SPARE_BYTES
     if settings.read_along:  # its audio is written twice more: as files, then into the EPUB
-        output_bytes += 2 * audio_bytes + destination.source.stat().st_size
+        output_bytes += 2 * audio_bytes + destination.source.path.stat().st_size
     if destination.names.file_a_chapter and book.metadata.cover:
         output_bytes += len(book.chapters) * len(book.metadata.cover.image)
-    earlier = destination.manifest
-    if (
-        earlier
-        and earlier.recipe.may_equal(destination.recipe)
-        and earlier.is_intact(destination.path)
-    ):
+    if destination.same_audiobook and not settings.afresh:
         return output_bytes, audio_bytes  # a correction needs the old packets, and few clips
     return output_bytes, round(seconds * store.BYTES_PER_SECOND)

@@ -19,7 +19,6 @@ from audiobook.conversion.salvage import Salvage
 from audiobook.events import Listener, WritingOutput
 from audiobook.paths import state_folder
 from audiobook.settings import Settings
-from audiobook.synthesis.store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
 
 
@@ -31,17 +30,18 @@ def produce(
     cancel: threading.Event,
 ) -> tuple[Manifest, int]:
     """The new audiobook's manifest, and how many of its chunks were synthesized for it."""
-    store, cache_limit_bytes = ClipStore(), load_preferences().cache_limit_bytes
-    edition = Edition.prepare(destination.source, settings, listener)
+    cache_limit_bytes = load_preferences().cache_limit_bytes
+    edition = Edition.of(destination.source, settings, listener)
     preflight.check(edition, destination, settings, listener)
     tags, meter = edition.tags(listener), ProgressMeter(edition.book.chapters, listener)
     with (
+        cache.open_store(destination.id, settings.afresh) as store,
         cache.keeping_ledger(store, destination.id) as note,
         open_spool(state_folder(), edition.codec) as spool,
     ):
         assembly = Assembly(spool, settings)
         with open_spool(state_folder(), edition.codec) as old_spool:
-            salvage = Salvage(destination, old_spool, cancel)
+            salvage = None if settings.afresh else Salvage(destination, old_spool, cancel)
             recorder = Recorder(synthesizer, store, edition.codec, meter, salvage)
             with (
                 closing(edition.lines(listener)) as lines,

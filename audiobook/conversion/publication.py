@@ -10,6 +10,7 @@ from audiobook.audio.subtitles import Cue, write_subtitles
 from audiobook.audio.tags import Mark, Tags
 from audiobook.conversion.assembly import Assembly
 from audiobook.conversion.cancelling import until_set
+from audiobook.conversion.choices import numbering_of
 from audiobook.conversion.destination import Destination
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.manifest import FileIdentity, Manifest, voice_digest
@@ -104,16 +105,18 @@ class Publication:
                 times = max(one.start_seconds - start, 0), one.end_seconds - start
                 place = chapter.number, one.block_index, one.start, one.end
                 sentences.append(SpokenSentence(*place, *times))
-        write_read_along(self.destination.source, self.edition.book, sentences, audio_paths, path)
+        source = self.destination.source.path
+        write_read_along(source, self.edition.book, sentences, audio_paths, path)
 
     def _manifest(self, audio_files: list[_AudioFile], drafts: dict[Path, Path]) -> Manifest:
         def name(path: Path) -> str:
             return path.relative_to(self.destination.path.parent).as_posix()
 
+        source, settings = self.destination.source, self.assembly.settings
         return Manifest(
-            source=self.destination.source,
+            source=source.path,
             output=self.destination.path,
-            settings=self.assembly.settings,
+            settings=settings.frozen(),
             recipe=self.destination.recipe,
             language=self.edition.narrator.language,
             voices={voice.name: voice_digest(voice) for voice in self.edition.narrator.voices},
@@ -123,4 +126,6 @@ class Publication:
                 for audio in audio_files
             ),
             chapters=tuple(self.assembly.chapters),
+            book_id=source.identify(settings).id,
+            numbering=numbering_of(source.read, settings) if settings.has_numbers else None,
         )

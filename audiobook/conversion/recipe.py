@@ -1,20 +1,17 @@
-"""All that decides an audiobook and is known without parsing the book."""
+"""All that decides an audiobook, in a form that can be compared without making it."""
 
+import json
 from dataclasses import dataclass, replace
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, Self
 
-from audiobook.conversion.lexicons import lexicon_for
-from audiobook.errors import BookError
-from audiobook.files import file_sha256
 from audiobook.kokoro.speech import MODEL_VERSION
 from audiobook.settings import Settings
 
 PROGRAM_VERSION = version("kokoro-audiobook")
 
 # Every other setting shapes the audiobook, so a new one counts unless it is named here.
-_INAUDIBLE_SETTINGS = ("output", "device", "overwrite")
+_INAUDIBLE_SETTINGS = ("output", "device", "overwrite", "afresh")
 _SETTINGS_HELD_APART = ("cover", "lexicon", "usual_voice")
 
 
@@ -30,18 +27,20 @@ class Recipe:
     usual_voice: str | None
 
     @classmethod
-    def of(cls, book_path: Path, settings: Settings) -> Self:
+    def of(
+        cls, source_sha256: str, cover_sha256: str | None, lexicon_digest: str, settings: Settings
+    ) -> Self:
         return cls(
             PROGRAM_VERSION,
             MODEL_VERSION,
-            _input_sha256(book_path),
-            _input_sha256(settings.cover) if settings.cover else None,
+            source_sha256,
+            cover_sha256,
             {
                 name: value
-                for name, value in settings.to_record().items()
+                for name, value in json.loads(settings.to_json()).items()
                 if name not in (*_INAUDIBLE_SETTINGS, *_SETTINGS_HELD_APART)
             },
-            lexicon_for(book_path, settings).digest,
+            lexicon_digest,
             settings.usual_voice,
         )
 
@@ -50,14 +49,3 @@ class Recipe:
         return other == replace(
             self, lexicon_digest=other.lexicon_digest, usual_voice=other.usual_voice
         )
-
-
-def _input_sha256(path: Path) -> str:
-    try:
-        if path.exists() and not path.is_file():
-            raise BookError(f"{path} is not a file. Name the file itself.")
-        return file_sha256(path)
-    except OSError as error:
-        raise BookError(
-            f"Cannot read {path}: {error.strerror}. Check its name and its permissions."
-        ) from error

@@ -31,12 +31,13 @@ class Salvage:
 
     def __init__(self, destination: Destination, spool: Spool, cancel: threading.Event) -> None:
         self._folder = destination.path.parent
+        self._hashes = destination.existing.hashes
         self._spool = spool
         self._cancel = cancel
         self._lock = threading.Lock()
         self._shifts: dict[_File, float] = {}  # from a time in the audiobook to one in the spool
         self._chunks: dict[str, tuple[ChunkTime, _File]] = {}
-        for record in destination.records:
+        for record in (each.manifest for each in destination.existing.audiobooks):
             files = [_File(part, record.files[part.name]) for part in record.parts]
             intact = set(filter(self._is_intact, files))
             ends = [part.end_seconds for part in record.parts]
@@ -68,4 +69,4 @@ class Salvage:
         self._shifts[file] = shift
 
     def _is_intact(self, file: _File) -> bool:
-        return file.identity.matches(self._folder / file.part.name)
+        return self._hashes.matches(self._folder / file.part.name, file.identity)

@@ -37,7 +37,7 @@ def read_metadata(archive: Archive, package: Package) -> Metadata:
     """The language is as the package spells it, and empty where it names none."""
     fields = _Fields(package.fields)
     series, series_index = _series(fields)
-    identifiers = (field.text.replace("-", "") for field in fields.named("identifier"))
+    identifiers = tuple(field.text.replace("-", "") for field in fields.named("identifier"))
     return Metadata(
         title=fields.first("title") or archive.path.stem,
         authors=_authors(fields),
@@ -49,6 +49,7 @@ def read_metadata(archive: Archive, package: Package) -> Metadata:
         date=_publication_date(fields),
         isbn=next((isbn[1] for text in identifiers if (isbn := _ISBN.fullmatch(text))), None),
         cover=next(_covers(archive, package, fields.meta("cover")), None),
+        identifiers=identifiers,
     )
 
 

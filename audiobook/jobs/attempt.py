@@ -8,8 +8,9 @@ from dataclasses import replace
 from audiobook.convert import Result, convert
 from audiobook.errors import AudiobookError, CancelledError
 from audiobook.events import Event, Listener, Progress
+from audiobook.files import stamp_of
 from audiobook.jobs.events import FromJob
-from audiobook.jobs.job import Job, Status, stamp_of
+from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained
 from audiobook.jobs.queue import failed, released
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -29,17 +30,19 @@ class Attempt:
         self._started = time.monotonic()
         self._edited = job.stamp is not None and stamp_of(job.book) not in (job.stamp, None)
 
-    def start(self, synthesizer: Synthesizer, prepare: Callable[[Job], None]) -> None:
+    def start(self, synthesizer: Synthesizer, prepare: Callable[[Job], Job]) -> None:
+        """`prepare` gives the job as it is to be run."""
+
         def work() -> None:
             try:
-                prepare(self.job)
+                job = prepare(self.job)
                 self.result = convert(
-                    self.job.book,
-                    self.job.settings,
+                    job.book,
+                    job.settings,
                     listener=self._hear,
                     cancel=self.cancel,
                     synthesizer=synthesizer,
-                    replace_own=self.job.replace_own,
+                    replace_own=job.replace_own,
                 )
             except CancelledError:
                 pass
@@ -61,7 +64,7 @@ class Attempt:
             job,
             progress=max(job.progress, progress.fraction),  # a resumed book is counted from 0 again
             chapter_title=progress.chapter_title,
-            speed=progress.speed,
+            speed=progress.device_speed,  # which times the waiting books too
             seconds_left=progress.seconds_left,
         )
 

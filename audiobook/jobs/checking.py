@@ -13,8 +13,10 @@ from audiobook.book import count_words
 from audiobook.conversion import preflight
 from audiobook.errors import AudiobookError, OutputError
 from audiobook.events import Listener, ignore
+from audiobook.files import stamp_of
 from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
-from audiobook.jobs.job import AHEAD, WAITING, Job, Summary, stamp_of
+from audiobook.jobs.following import follow_book
+from audiobook.jobs.job import AHEAD, WAITING, Job, Summary
 from audiobook.jobs.log import explained, logged
 from audiobook.jobs.queue import Queue, failed
 from audiobook.jobs.rivalry import shared_outputs
@@ -51,6 +53,8 @@ def check_jobs(
             error = explained(cause)
             for ended in queue.update([job.id], partial(_refused, job, error)):
                 listener(JobEnded(ended, error=error))
+            if refusals and job.id not in refusals:  # its output is free for the next book
+                refusals = shared_outputs(queue.jobs())
 
 
 def check_space(jobs: Iterable[Job], listener: Listener) -> None:
@@ -69,10 +73,13 @@ def needs_checking(job: Job) -> bool:
     return not (is_recent and has_true_summary(job))
 
 
-def summarise(queue: Queue, job: Job, listener: Listener) -> None:
-    """Raises what converting the book would, as far as that can be known without synthesis."""
-    stamp = stamp_of(job.book)
-    found = preflight.appraise(job.book, job.settings, listener, replace_own=job.replace_own)
+def summarise(queue: Queue, job: Job, listener: Listener) -> Job:
+    """The job for its book as it now stands, with its summary.
+
+    Raises what converting the book would, as far as that can be known without synthesis.
+    """
+    followed, source = follow_book(job)
+    found = preflight.appraise_source(source, followed.settings, listener, job.replace_own)
     skipped_words: Counter[str] = Counter()
     for piece in found.skipped:
         skipped_words[piece.reason] += count_words(piece.text)
@@ -85,12 +92,15 @@ def summarise(queue: Queue, job: Job, listener: Listener) -> None:
         output=found.output,
         output_bytes=found.output_bytes,
         clip_bytes=found.clip_bytes,
-        stamp=stamp,
+        stamp=source.stamp,
         made_at=time.time(),
     )
     queue.keep_cover(job.id, thumbnail(found.metadata.cover, _COVER_SIDE))
-    news: dict[str, Any] = {"summary": summary} | ({"progress": 1.0} if found.up_to_date else {})
+    names = "book", "settings", "stamp", "book_id", "numbering"
+    news: dict[str, Any] = {name: getattr(followed, name) for name in names} | {"summary": summary}
+    news |= {"progress": 1.0} if found.up_to_date else {}
     queue.update([job.id], lambda now: replace(now, **news) if _same_work(job, now) else now)
+    return replace(job, **news)
 
 
 def _refused(checked: Job, error: AudiobookError, now: Job) -> Job:

@@ -12,7 +12,7 @@ from filelock import FileLock
 from audiobook.errors import AudiobookError
 from audiobook.files import writing_in
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _SCHEMA = f"""
     PRAGMA journal_mode = WAL;
@@ -22,9 +22,15 @@ _SCHEMA = f"""
     CREATE TABLE covers (job INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE, jpeg BLOB);
     CREATE TABLE shelved (
         library BLOB, sha256 TEXT, job INTEGER, book BLOB, stamp TEXT, name TEXT, folder BLOB,
-        PRIMARY KEY (library, sha256)
+        is_wanted INTEGER, PRIMARY KEY (library, sha256)
     );
     PRAGMA user_version = {FORMAT_VERSION};
+    COMMIT;
+"""
+_FROM_VERSION_1 = """
+    BEGIN;
+    ALTER TABLE shelved ADD COLUMN is_wanted INTEGER;
+    PRAGMA user_version = 2;
     COMMIT;
 """
 _WAIT_SECONDS = 300
@@ -117,6 +123,8 @@ def _connect(path: Path | str) -> sqlite3.Connection:
     (version,) = connection.execute("PRAGMA user_version").fetchone()
     if version == 0:
         connection.executescript(_SCHEMA)
+    elif version == 1:
+        connection.executescript(_FROM_VERSION_1)
     elif version != FORMAT_VERSION:
         connection.close()
         raise QueueError(

@@ -1,6 +1,7 @@
 """What a runner tells its listener. Events about the devices reach it as they are."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audiobook.errors import AudiobookError
@@ -10,6 +11,14 @@ from audiobook.jobs.job import Job
 
 if TYPE_CHECKING:
     from audiobook.convert import Result
+
+
+@dataclass(frozen=True)
+class PassedOver(Event):
+    """Something in a folder may be a book, or hold books, and is not converted."""
+
+    path: Path
+    reason: str
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,10 @@
 """One book in the queue, as it stands at a moment."""
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Self
 
+from audiobook.identity.sections import Numbering
 from audiobook.settings import Settings
 
 
@@ -62,45 +61,9 @@ class Job:
     audio_seconds: float | None = None
     error: str | None = None
     ended_at: float | None = None
+    book_id: str | None = None  # which book the file was when it was last read
+    numbering: Numbering | None = None  # what the numbers in `settings` stand for
 
     @property
     def title(self) -> str:
         return self.summary.title if self.summary else self.book.name
-
-    def to_json(self) -> str:
-        fields = vars(self) | {
-            "settings": self.settings.to_record(),
-            "summary": self.summary and asdict(self.summary),
-        }
-        return json.dumps(fields, default=str)
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        fields = json.loads(text)
-        summary = fields["summary"]
-        restored = {
-            "book": Path(fields["book"]),
-            "settings": Settings.from_record(fields["settings"]),
-            "library": fields["library"] and Path(fields["library"]),
-            "status": Status(fields["status"]),
-            "summary": summary and _summary_from(summary),
-            "outputs": tuple(map(Path, fields["outputs"])),
-        }
-        return cls(**fields | restored)
-
-
-def _summary_from(fields: dict[str, Any]) -> Summary:
-    restored: dict[str, Any] = {
-        "authors": tuple(fields["authors"]),
-        "output": Path(fields["output"]),
-    }
-    return Summary(**fields | restored)
-
-
-def stamp_of(book: Path) -> str | None:
-    """Changes when the file does. None if it is out of reach, which converting it will explain."""
-    try:
-        status = book.stat()
-    except OSError:
-        return None
-    return f"{status.st_size}:{status.st_mtime_ns}"

@@ -8,8 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Metadata
+from audiobook.conversion.catalog import KnownBook
+from audiobook.conversion.manifest import all_headers
 from audiobook.conversion.naming import Names, safe_name
-from audiobook.epub import read_book
+from audiobook.conversion.source import Source
 from audiobook.files import file_sha256
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained, log
@@ -51,6 +53,22 @@ class Library:
         statement = "UPDATE shelved SET book = NULL WHERE library = ? AND book = ?"
         self._queue.database.execute(statement, self._key, os.fsencode(book))
 
+    def forget_unmade(self) -> None:
+        """Let go of the books whose jobs were removed unfinished, so that they are taken again."""
+        statement = "SELECT sha256, job, is_wanted FROM shelved WHERE library = ?"
+        rows = self._queue.database.execute(statement, self._key)
+        job_ids = {job.id for job in self._queue.jobs()}
+        removed = {sha256: is_wanted for sha256, job, is_wanted in rows if job not in job_ids}
+        if None in removed.values():  # version 1 did not note it, and kept every manifest
+            made = {header.recipe.source_sha256 for _, header in all_headers()}
+            removed |= {key: key not in made for key, wanted in removed.items() if wanted is None}
+        statement = "UPDATE shelved SET is_wanted = ? WHERE library = ? AND sha256 = ?"
+        for sha256, is_wanted in removed.items():
+            self._queue.database.execute(statement, is_wanted, self._key, sha256)
+        self._queue.database.execute(
+            "DELETE FROM shelved WHERE library = ? AND is_wanted", self._key
+        )
+
     def take(self, book: Path, stamp: str) -> Job | None:
         """The book's new job, or None if the library has this book already."""
         sha256 = _sha256(book)
@@ -59,37 +77,50 @@ class Library:
             if same.book in (book, None):
                 self._save(replace(same, book=book, stamp=stamp))
             return None
-        names = self._names_of(book)
-        return self._queue.database.atomically(lambda: self._shelve(book, stamp, sha256, names))
+        names, known = self._read(book)
+        return self._queue.database.atomically(
+            lambda: self._shelve(book, stamp, sha256, names, known)
+        )
 
     def _has_lost_its_file(self, entry: _Entry) -> bool:
         """The book was renamed or put back, and its job never got to the end."""
         job = self._queue.job(entry.job)
         return bool(job and _is_unmade(job)) and not (entry.book and entry.book.exists())
 
-    def _names_of(self, book: Path) -> tuple[str, ...]:
+    def _read(self, book: Path) -> tuple[tuple[str, ...], KnownBook | None]:
+        """The names of its folders, and which book it is."""
         try:
-            return folder_names(read_book(book).metadata, self._settings)
+            source = Source(book)
+            metadata = source.read(self._settings).metadata
+            return folder_names(metadata, self._settings), source.identify(self._settings)
         except Exception as error:  # noqa: BLE001 - its job will meet this too, and keep the reason
             log.info("%s has no place in the library: %s", book, explained(error))
-            return ()
+            return (), None
 
-    def _shelve(self, book: Path, stamp: str, sha256: str, names: tuple[str, ...]) -> Job:
+    def _shelve(
+        self, book: Path, stamp: str, sha256: str, names: tuple[str, ...], known: KnownBook | None
+    ) -> Job:
         name = "/".join(names)
         # These would now read this file, and put it in the folder of the one that it replaced.
         outdated = {job.id for job in self._queue.jobs() if job.book == book and _is_unmade(job)}
         folder = None
         for earlier in self._entries():
-            is_same_book = earlier.sha256 == sha256 or (earlier.book, earlier.name) == (book, name)
-            if is_same_book and earlier.name:
+            is_version = earlier.sha256 == sha256 or bool(known and earlier.sha256 in known.sizes)
+            is_superseded = is_version and (
+                earlier.book in (book, None) or earlier.sha256 == sha256
+            )
+            # With no audiobook yet, a retitled book or a second edition gets a folder of its own.
+            has_audiobook = is_version and earlier.name and earlier.folder.exists()
+            if has_audiobook or (is_superseded and name and earlier.name == name):
                 folder = earlier.folder
-            if is_same_book or earlier.job in outdated:
+            if is_superseded or earlier.job in outdated:
                 self._delete(earlier)
         self.forget_file(book)
         taken = {entry.folder for entry in self._entries() if entry.name}
         folder = folder or free_folder(self.folder, names or _unnamed(book), taken)
         settings = replace(self._settings, output=_output_in(folder, self._settings))
-        (job,) = self._queue.add([book], settings, library=self.folder, replace_own=True)
+        own = {"library": self.folder, "replace_own": True, "book_id": known and known.id}
+        (job,) = self._queue.add([book], settings, **own)
         self._save(_Entry(sha256, job.id, book, stamp, name, folder))
         return job
 
@@ -108,7 +139,9 @@ class Library:
 
     def _save(self, entry: _Entry) -> None:
         self._queue.database.execute(
-            "INSERT OR REPLACE INTO shelved VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO shelved (library, sha256, job, book, stamp, name, folder) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?) "
+            "ON CONFLICT DO UPDATE SET book = excluded.book, stamp = excluded.stamp",
             *(self._key, entry.sha256, entry.job, entry.book and os.fsencode(entry.book)),
             *(entry.stamp, entry.name, os.fsencode(entry.folder)),
         )

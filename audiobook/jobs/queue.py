@@ -1,15 +1,20 @@
-"""The list of jobs, and all that can be done to them. It reads no book and loads no model."""
+"""The list of jobs, and all that can be done to them. It loads no model."""
 
 import time
 from collections.abc import Callable, Collection, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from audiobook.errors import AudiobookError
+from audiobook.files import stamp_of
+from audiobook.identity.sections import Numbering
 from audiobook.jobs import presence
 from audiobook.jobs.database import Database
-from audiobook.jobs.job import AHEAD, UNFINISHED, WAITING, Job, Status, stamp_of
+from audiobook.jobs.job import AHEAD, UNFINISHED, WAITING, Job, Status
 from audiobook.paths import state_folder
+from audiobook.serialization import from_json, to_json
 from audiobook.settings import Settings
 
 # A book that keeps bringing its runner down goes last, so that it stops no other.
@@ -26,6 +31,7 @@ class Queue:
 
     def __init__(self, *, private: bool = False) -> None:
         self.database = Database(None if private else state_folder() / "queue.sqlite")
+        self._is_private = private
         self._revision: object = None
         self._by_record: dict[str, Job] = {}
 
@@ -55,18 +61,18 @@ class Queue:
 
     def add(self, books: Iterable[Path], settings: Settings, **fields: Any) -> list[Job]:
         """A job for each book: a new one, unless the same work is already waiting."""
-        frozen = Settings.from_json(settings.to_json())
-        stamps = [(book.absolute(), stamp_of(book)) for book in books]
+        frozen, now = settings.frozen(), time.time()
+        drafts = [Job(0, book.absolute(), frozen, now, stamp_of(book), **fields) for book in books]
+        if not self._is_private:  # whose jobs run at once
+            drafts = list(map(_with_numbering, drafts))
 
         def add_all() -> list[Job]:
-            now = time.time()
             alike = (job for job in self._stored() if job.settings == frozen)
             known = {job.book: job for job in alike if job.status in UNFINISHED}
-            for book, stamp in stamps:
-                if book not in known:
-                    known[book] = Job(self._new_row(), book, frozen, now, stamp, **fields)
-                    self._save(known[book])
-            return [known[book] for book, _ in stamps]
+            for draft in drafts:
+                if draft.book not in known:
+                    known[draft.book] = self._save(replace(draft, id=self._new_row()))
+            return [known[draft.book] for draft in drafts]
 
         return self.database.atomically(add_all)
 
@@ -81,23 +87,36 @@ class Queue:
         return self._change(job_ids, UNFINISHED, status=Status.CANCELLED, ended_at=time.time())
 
     def retry(self, *job_ids: int) -> list[Job]:
-        """Queue ended jobs again. Each may replace the audiobook that its book gave before."""
-        afresh: dict[str, Any] = {"summary": None, "error": None, "ended_at": None, "outputs": ()}
+        """Queue ended jobs again. Each may replace its book's audiobook, but not with less."""
+        cleared: dict[str, Any] = {"summary": None, "error": None, "ended_at": None, "outputs": ()}
 
         def again(job: Job) -> Job:
             if job.status in UNFINISHED:
                 return job
             if job.status is Status.DONE:
-                job = replace(job, progress=0.0, work_seconds=0.0)
-            return replace(job, status=Status.QUEUED, replace_own=True, **afresh)
+                # These two were asked for one run, and that has been made.
+                settings = replace(job.settings, overwrite=False, afresh=False)
+                job = replace(job, settings=settings, progress=0.0, work_seconds=0.0)
+            return replace(job, status=Status.QUEUED, replace_own=True, **cleared)
 
         return self.update(job_ids, again)
 
-    def change_settings(self, job_id: int, settings: Settings) -> list[Job]:
-        """For a job that is neither running nor done. Its summary must then be made again."""
-        frozen = Settings.from_json(settings.to_json())
+    def change_settings(
+        self, job_id: int, settings: Settings, numbering: Numbering | None = None
+    ) -> list[Job]:
+        """For a job that is neither running nor done. Its summary must then be made again.
+
+        New numbers in `settings` follow `numbering`, or else the book as it stands.
+        """
+        if not (job := self.job(job_id)):
+            return []
+        before, job = job.settings, replace(job, settings=settings.frozen(), summary=None)
+        if numbering or (before.chapters, before.include) != (settings.chapters, settings.include):
+            job = replace(job, stamp=stamp_of(job.book), book_id=None, numbering=numbering)
+            job = job if numbering else _with_numbering(job)
+        names = "settings", "summary", "stamp", "book_id", "numbering"
         idle = (*WAITING, Status.CANCELLED, Status.FAILED)
-        return self._change([job_id], idle, settings=frozen, summary=None, progress=0.0)
+        return self._change([job_id], idle, progress=0.0, **{n: getattr(job, n) for n in names})
 
     def move(self, job_id: int, index: int) -> None:
         """Put a job at that index of `jobs()`."""
@@ -112,8 +131,18 @@ class Queue:
 
     def remove(self, *job_ids: int) -> None:
         """Forget jobs, and stop those that are running. No book or audiobook is deleted."""
-        statement = "DELETE FROM jobs WHERE id = ?"
-        self.database.atomically(lambda: [self.database.execute(statement, i) for i in job_ids])
+        wanted, execute = set(job_ids), self.database.execute
+
+        def remove_all() -> None:
+            for job in (job for job in self._stored() if job.id in wanted):
+                execute("DELETE FROM jobs WHERE id = ?", job.id)
+                # `watch` takes a failed book again at once, and a waiting one at its next start.
+                if job.status is Status.FAILED:
+                    execute("DELETE FROM shelved WHERE job = ?", job.id)
+                is_wanted = job.status in UNFINISHED
+                execute("UPDATE shelved SET is_wanted = ? WHERE job = ?", is_wanted, job.id)
+
+        self.database.atomically(remove_all)
 
     def update(self, job_ids: Iterable[int], change: Callable[[Job], Job]) -> list[Job]:
         """Replace each job by `change` of it as it now stands. For runners and checkers."""
@@ -145,7 +174,7 @@ class Queue:
             if (revision := self.database.revision()) != self._revision:
                 rows = self.database.execute("SELECT record FROM jobs ORDER BY position")
                 self._by_record = {
-                    record: self._by_record.get(record) or Job.from_json(record)
+                    record: self._by_record.get(record) or from_json(record, Job)
                     for (record,) in rows
                 }
                 self._revision = revision
@@ -157,8 +186,18 @@ class Queue:
         return int(self.database.execute("SELECT last_insert_rowid()")[0][0])
 
     def _save(self, job: Job) -> Job:
-        self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", job.to_json(), job.id)
+        self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", to_json(job), job.id)
         return job
+
+
+def _with_numbering(job: Job) -> Job:
+    """A job with numbers reads its book at once, since that may be edited before the check."""
+    if job.settings.has_numbers:
+        from audiobook.jobs.following import follow_book
+
+        with suppress(AudiobookError):  # its check will meet this too, and keep the reason
+            return follow_book(job)[0]
+    return job
 
 
 def failed(job: Job, error: Exception) -> Job:

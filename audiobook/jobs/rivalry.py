@@ -5,13 +5,13 @@ import os
 from collections.abc import Iterable
 
 from audiobook.conversion.naming import output_path
-from audiobook.errors import UsageError
+from audiobook.errors import AudiobookError, OutputError, UsageError
 from audiobook.jobs.job import UNFINISHED, Job, Status
 
 
-def shared_outputs(jobs: Iterable[Job]) -> dict[int, UsageError]:
+def shared_outputs(jobs: Iterable[Job]) -> dict[int, AudiobookError]:
     """By id, the refusal of each job whose output belongs to another book of the same batch."""
-    refusals = {}
+    refusals: dict[int, AudiobookError] = {}
     owners: dict[str, Job] = {}
     for job in sorted(jobs, key=lambda job: (job.status is not Status.DONE, job.id)):
         if job.status not in (*UNFINISHED, Status.DONE):
@@ -25,7 +25,7 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, UsageError]:
         place = os.path.realpath(output).casefold()
         owner = owners.get(place)
         if job.status is not Status.DONE and owner and _is_rival(owner, job):
-            refusals[job.id] = UsageError(
+            refusals[job.id] = OutputError(
                 f"{owner.book} and {job.book} would both become {output}. Give each its own -o."
             )
         else:

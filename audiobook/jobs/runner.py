@@ -152,7 +152,7 @@ class Runner:
         attempt.start(self._synthesizers[device], self._check_latecomer)
         self._attempts.append(attempt)
 
-    def _check_latecomer(self, job: Job) -> None:
+    def _check_latecomer(self, job: Job) -> Job:
         """It may have been added, or its book edited, since the run began."""
         if self._check:
             from audiobook.jobs.checking import has_true_summary, summarise
@@ -160,13 +160,14 @@ class Runner:
             if not has_true_summary(job):
                 if refusal := shared_outputs(self._queue.jobs()).get(job.id):
                     raise refusal
-                summarise(self._queue, job, self._listener)
+                return summarise(self._queue, job, self._listener)
+        return job
 
     def _publish(self) -> None:
         self._publish_at = time.monotonic() + _PUBLISH_SECONDS
         for attempt in self._attempts:
             speed = attempt.progress.device_speed if attempt.progress else None
-            self._queue.update([attempt.job.id], partial(_advanced, attempt, speed))
+            self._queue.update([attempt.job.id], attempt.advanced)
             if not speed:
                 continue
             if len(self._attempts) == 1:
@@ -204,11 +205,6 @@ class Runner:
             if self._attempts[0].over.wait(_POLL_SECONDS):
                 self._conclude(self._attempts[0])
         self._synthesizers = {}
-
-
-def _advanced(attempt: Attempt, device_speed: float | None, job: Job) -> Job:
-    """The waiting books are timed by a job's speed, so it is never that of reusing clips."""
-    return replace(attempt.advanced(job), speed=device_speed)
 
 
 def _has_long_pauses(job: Job) -> bool:

@@ -7,8 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from audiobook.errors import UsageError
-from audiobook.jobs.finding import books_under
-from audiobook.jobs.job import stamp_of
+from audiobook.events import Event, Listener, ignore
+from audiobook.files import stamp_of
+from audiobook.jobs.events import PassedOver
+from audiobook.jobs.finding import books_under, is_original
 from audiobook.jobs.library import Library
 from audiobook.jobs.runner import Runner
 
@@ -19,23 +21,31 @@ _STALLED_SECONDS = 120.0  # for a file that is plainly not whole, before it is g
 
 
 class Inbox:
-    def __init__(self, folder: Path, library: Library) -> None:
+    def __init__(self, folder: Path, library: Library, listener: Listener = ignore) -> None:
         self._folder = folder.resolve()
         if not self._folder.is_dir():
             raise UsageError(f"{folder} is not a folder. Make it first, or name another.")
         if self._folder == library.folder:
             raise UsageError("The library cannot be the watched folder. Name another with -o.")
         self._library = library
-        self._taken = library.stamps()
+        self._listener = listener
+        self._told: set[Event] = set()
+        library.forget_unmade()
+        self._shelved = library.stamps()
+        self._taken = dict(self._shelved)  # with the files that the library had no use for
         self._arriving: dict[Path, tuple[str, float]] = {}  # its stamp, and since when
 
     def look(self, now: float) -> None:
         """Hand the library each new or changed book that has stopped growing."""
         present = {
             book: stamp
-            for book in books_under(self._folder)
+            for book in books_under(self._folder, self._tell_once)
             if not self._is_output(book) and (stamp := stamp_of(book))
         }
+        shelved = self._library.stamps()
+        for book in self._shelved.keys() - shelved.keys():  # its failed job was removed
+            self._taken.pop(book, None)
+        self._shelved = shelved
         for book in self._taken.keys() - present.keys():
             self._library.forget_file(book)
             del self._taken[book]
@@ -46,10 +56,17 @@ class Inbox:
             last_stamp, since = earlier.get(book, (stamp, now))
             since = since if stamp == last_stamp else now
             if now - since >= (_SETTLE_SECONDS if _seems_whole(book) else _STALLED_SECONDS):
-                self._library.take(book, stamp)
+                if is_original(book, self._tell_once) and self._library.take(book, stamp):
+                    self._shelved[book] = stamp
                 self._taken[book] = stamp
             else:
                 self._arriving[book] = stamp, since
+
+    def _tell_once(self, event: Event) -> None:
+        is_news = isinstance(event, PassedOver) and not self._is_output(event.path)
+        if is_news and event not in self._told:
+            self._told.add(event)
+            self._listener(event)
 
     def _is_output(self, book: Path) -> bool:
         library = self._library.folder

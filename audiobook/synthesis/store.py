@@ -1,5 +1,6 @@
 """Finished clips on disk. Resuming a book is its plan minus what the store holds."""
 
+import os
 import struct
 import zlib
 from contextlib import suppress
@@ -30,13 +31,17 @@ class ClipStore:
     leaves nothing to clear away, and a torn clip is simply absent.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, since_ns: int = 0) -> None:
+        """It does not contain the clips that were saved before `since_ns`."""
+        self._since_ns = since_ns
         self.folder = state_folder() / "clips" / f"v{FORMAT_VERSION}"
 
     def __contains__(self, key: str) -> bool:
         """A quick look at the file's length; `load` has the last word."""
         try:
             with self._path(key).open("rb", buffering=0) as file:
+                if self._since_ns and os.fstat(file.fileno()).st_mtime_ns < self._since_ns:
+                    return False
                 header = file.read(_HEADER.size)
                 body_length = file.seek(0, 2) - _HEADER.size
         except OSError:

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from audiobook.book import Block, BlockKind
+
 
 class Pause(StrEnum):
     """The kind of silence after a chunk, shortest first. Each value names a field of `Pauses`."""
@@ -52,3 +54,10 @@ class Chunk:
     def sentences(self) -> list[Link]:
         """The sentences in order. After `Pause.CLAUSE`, the last goes on in the next chunk."""
         return [Link(*link) for link in json.loads(self.packed_links)[1]]
+
+
+def pause_between(blocks: Sequence[Block]) -> Pause:
+    kinds = {block.kind for block in blocks}
+    if BlockKind.SCENE_BREAK in kinds:
+        return Pause.SCENE_BREAK
+    return Pause.HEADING if BlockKind.HEADING in kinds else Pause.PARAGRAPH

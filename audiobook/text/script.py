@@ -7,7 +7,7 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunking import BareChunk, chunks_of
-from audiobook.text.chunks import Chunk, Pause
+from audiobook.text.chunks import Chunk, Pause, pause_between
 from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import PHONEMISING, prepare_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
@@ -19,7 +19,8 @@ class ScriptWriter:
     """Writes what the model will say, in one `Voice.language`. Give each thread its own.
 
     The phonemiser loads at the first paragraph that the cache lacks, once in a process.
-    With `dialogue`, quoted speech and narration never share a chunk.
+    With `dialogue`, quoted speech and narration never share a chunk. With `afresh`, the cache is
+    written but not read.
     """
 
     def __init__(
@@ -28,12 +29,14 @@ class ScriptWriter:
         listener: Listener = ignore,
         lexicon: Lexicon = NO_LEXICON,
         dialogue: bool = False,
+        afresh: bool = False,
     ) -> None:
         self._language = language
         self._listener = listener
         self._cache = PhonemeCache()
         self._lexicon = lexicon
         self._dialogue = dialogue
+        self._afresh = afresh
         self._prepared: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -60,7 +63,7 @@ class ScriptWriter:
                     pause = Pause.SENTENCE if following.starts_sentence else Pause.CLAUSE
                 else:
                     text, phonemes = block.text[bare.start :], _closed(bare.phonemes)
-                    pause = _pause_between(chapter.blocks[index : index + 2])
+                    pause = pause_between(chapter.blocks[index : index + 2])
                 links = bare.packed_links
                 yield Chunk(text.strip(), phonemes, pause, index, links, bare.is_dialogue)
 
@@ -74,7 +77,7 @@ class ScriptWriter:
             return []
         paragraph = Paragraph.of(block, self._language, self._lexicon, speech)
         key = cache_key(paragraph)
-        said = self._cache.get(key)
+        said = None if self._afresh else self._cache.get(key)
         if said is None:
             self._prepare(paragraph.languages)
             with PHONEMISING:
@@ -91,10 +94,3 @@ class ScriptWriter:
 def _closed(phonemes: str) -> str:
     """A heading has no full stop, and without one the voice breaks off in mid-air."""
     return phonemes if phonemes.rstrip("”)")[-1] in ".!?…—;:," else phonemes + "."
-
-
-def _pause_between(blocks: tuple[Block, ...]) -> Pause:
-    kinds = {block.kind for block in blocks}
-    if BlockKind.SCENE_BREAK in kinds:
-        return Pause.SCENE_BREAK
-    return Pause.HEADING if BlockKind.HEADING in kinds else Pause.PARAGRAPH

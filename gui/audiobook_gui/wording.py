@@ -3,11 +3,12 @@
 import re
 import traceback
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from audiobook import events
 from audiobook.errors import AudiobookError
-from audiobook.jobs.events import ShortOfSpace
+from audiobook.jobs.events import PassedOver, ShortOfSpace
 from audiobook.settings import Device
 from audiobook.synthesis import devices
 
@@ -32,6 +33,22 @@ BACKENDS = {
     Device.WEBGPU: "WebGPU",
     Device.NCNN: "Vulkan (ncnn)",
 }
+
+_MOST_NAMED = 5  # files in one notice
+
+
+@dataclass(frozen=True)
+class NotAdded(events.Event):
+    """All that was passed over in one drop, since the window shows one notice at a time."""
+
+    passed_over: tuple[events.Event, ...]
+
+    def describe(self) -> str:
+        each = [event for event in self.passed_over if isinstance(event, PassedOver)]
+        lines = [f"{one.path.name} was not added: {one.reason}." for one in each[:_MOST_NAMED]]
+        more = len(each) - len(lines)
+        return " ".join([*lines, *([f"Nor were {more:,} more."] if more else [])])
+
 
 # The core's remedies name the terminal's options. These are the window's for the same.
 _REMEDIES = {
@@ -62,6 +79,7 @@ _ACTIVITIES: dict[type[events.Event], Callable[[Any], str]] = {
 _WARNINGS: dict[type[events.Event], Callable[[Any], str]] = {
     events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
     devices.DeviceDropped: lambda event: f"Going on without {event.device}: {event.reason}",
+    NotAdded: NotAdded.describe,
     ShortOfSpace: lambda event: event.reason,
 }
 

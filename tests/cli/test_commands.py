@@ -55,7 +55,6 @@ def test_a_bad_number_list_names_its_option(text):
         (["convert", "broken.epub"], 1, "broken.epub"),
         (["convert", SAMPLE, "-o", "out", "--speed", "3"], 2, "0.5 to 2"),
         (["convert", SAMPLE, "-o", "out", "--voice", "nobody"], 2, "audiobook voices"),
-        (["convert", SAMPLE, "broken.epub", "-o", "one.m4b", "--overwrite"], 2, "both become"),
         (["convert", SAMPLE, "-o", "out", "--lexicon", "mine.wav"], 1, "mine.wav, line 1"),
         (["fix", "broken.epub", "--at", "0:01"], 1, "convert it first"),
         (["cache", "prune", "--keep", "lots"], 2, "500MB"),
@@ -210,3 +209,16 @@ def test_real_books_have_true_marks_a_cover_and_commercial_levels(
     assert max(mark_errors(tmp_path / "book.m4b")) < 0.05
     assert -23 < decibels(samples.std()) < -18
     assert decibels(np.abs(samples).max()) < -3
+
+
+def test_a_folder_is_converted_once_and_what_is_left_is_named(audiobook, tmp_path):
+    for name, text in (("a/x.md", "Rain."), ("b/x.md", "Snow."), ("c/d.djvu", "")):
+        (tmp_path / "in" / name).parent.mkdir(parents=True)
+        (tmp_path / "in" / name).write_text(f"---\nlang: en\n---\n{text}")
+    for outcome in ("Converted x.md", "up to date"):
+        done = audiobook("convert", "in", "-o", "in", "--read-along", "--device", "cpu", expect=1)
+        assert all(words in done.stderr for words in (outcome, "both become", "d.djvu"))
+        made = sorted(path.name for path in (tmp_path / "in").glob("*.*"))
+        assert made == ["x - Read-along.epub", "x.m4b"]
+    (tmp_path / "in" / "x.m4b").unlink()
+    assert "Forgot 1 audiobook" in audiobook("cache", "prune", "--forget").stdout

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 
 from audiobook.audio.codec import Codec
@@ -7,6 +5,7 @@ from audiobook.conversion.cache import evict
 from audiobook.conversion.correction import find_audiobook, moment_at, save_corrections
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.lexicons import corrections_path
+from audiobook.conversion.source import Source
 from audiobook.convert import convert
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import ignore
@@ -95,8 +94,8 @@ def test_a_correction_with_no_clips_left_makes_only_its_own_chunks_and_the_same_
     assert [path.read_bytes() for path in result.outputs] == [
         path.read_bytes() for path in fresh.outputs
     ]
-    twin = shutil.copy(book, book.with_name("twin.md"))
-    assert run(twin).synthesized_chunks == 2  # a correction stays with its book
+    other = write_book(book.parent, "Siobhan knocked.\n\nThe night was long and cold.", "other.md")
+    assert run(other).synthesized_chunks == 2  # a correction stays with its book
 
 
 def test_every_sound_leads_to_its_sentence_from_the_book_or_from_a_part(book, short_parts, ffmpeg):
@@ -137,7 +136,7 @@ def test_a_correction_that_cannot_be_applied_is_not_saved(book):
     output.write_bytes(output.read_bytes() + b"retagged")
     with pytest.raises(OutputError, match="--overwrite"):
         save_corrections(find_audiobook(book), [parse_entry(ENTRY)])
-    assert not corrections_path(book, Settings()).exists()
+    assert not corrections_path(Source(book), Settings()).exists()
 
 
 def test_quoted_speech_alone_takes_the_dialogue_voice(book, voices):

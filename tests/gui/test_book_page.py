@@ -1,22 +1,20 @@
 import numpy as np
 import psutil
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from PIL import Image
 from PySide6.QtWidgets import QFileDialog
 
 from audiobook.book import Block, BlockKind
 from audiobook.conversion.lexicons import corrections_path, lexicon_for
+from audiobook.conversion.source import Source
 from audiobook.settings import Settings
 from audiobook_gui.book.corrections import save_correction
 from audiobook_gui.book.names import CORRECTION
-from audiobook_gui.book.pieces import carried_over
 from audiobook_gui.book.reader import Reader
 from audiobook_gui.queue.actions import Action
-from audiobook_gui.studio.facts import Piece
 from tests import listening
 from tests.epub.making import prose, write_epub
+from tests.stories import chapters_of, write_story
 
 
 def settings_of(user):
@@ -94,7 +92,7 @@ def test_edits_and_a_corrected_name_reach_the_audiobook(
     user.wait_until(lambda: user.sounds[1:])
     guess, correction = (np.frombuffer(sound, np.int16) for sound in user.sounds)
     assert np.abs(guess).max() > 1000 and len(correction) > len(guess) + listening.RATE // 4
-    lexicon = corrections_path(book, settings_of(user))
+    lexicon = corrections_path(Source(book), settings_of(user))
     assert "Zorblat = the very old harbour master" in lexicon.read_text("utf-8")
 
     user.click(page.start_button)
@@ -136,7 +134,7 @@ def test_closing_keeps_a_correction_that_is_still_being_typed(user, write_book):
     user.click_on_cell(page.names.view, 0, CORRECTION)
     user.type("ships")
     user.window.close()
-    assert "boats = ships" in corrections_path(book, settings_of(user)).read_text("utf-8")
+    assert "boats = ships" in corrections_path(Source(book), settings_of(user)).read_text("utf-8")
 
 
 def test_a_failed_book_is_mended_on_its_page(user, write_book):
@@ -183,21 +181,34 @@ def test_a_long_text_comes_whole_as_it_is_scrolled(qtbot):
     assert shown.split() == text.split()
 
 
-@given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1))
-def test_ticks_stay_with_their_chapters_when_others_come_between(chapters):
-    """Each chapter is (ticked, new)."""
-    after = [Piece(number, f"Title {number}", 1) for number in range(1, len(chapters) + 1)]
-    old = [(p.title, ticked) for p, (ticked, new) in zip(after, chapters, strict=True) if not new]
-    before = [Piece(number, title, 1) for number, (title, _) in enumerate(old, 1)]
-    numbers = [number for number, (_, ticked) in enumerate(old, 1) if ticked]
-    expected = tuple(number for number, facts in enumerate(chapters, 1) if any(facts))
-    assert carried_over(numbers, before, after) == expected
+def test_ticks_and_lengths_follow_a_book_that_grew_while_it_waited(user, tmp_path):
+    user.drop(book := write_story(tmp_path / "serial.md", story := chapters_of(1, 3, 30)))
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    user.press("Space")
+    user.wait_until(lambda: settings_of(user).chapters == (2, 3))
+    user.press("Escape")
+    write_story(book, {"Prologue": chapters_of(2)["Chapter 1"]} | story)
+    page = user.open_book(0)
+    user.wait_until(lambda: settings_of(user).chapters == (1, 3, 4))
+    assert page.chapters.table.ticked == {1, 3, 4}
+
+    seconds = page.outline.chapters[1].seconds
+    page.edit({"speed": 2.0})
+    user.wait_until(lambda: page.outline.chapters[1].seconds < 0.7 * seconds)
+
+
+def test_a_dropped_folder_names_the_book_that_cannot_be_read(user, write_book):
+    (book := write_book()).with_name("d.djvu").touch()
+    user.drop(book.parent)
+    user.wait_until(lambda: "d.djvu" in user.window.notices.problem.message.text())
+    user.wait_until_read(1)
 
 
 def test_taking_a_correction_back_lets_the_users_own_lexicon_apply_again(home, write_book):
     book, block = write_book(), Block(BlockKind.PARAGRAPH, "Ahab")
     (home / "lexicon.txt").write_text("Ahab = AY-hab")
     for sound, heard in (("Arab", "Arab"), ("", "AY-hab")):
-        save_correction(book, Settings(), "Ahab", sound)
-        (found,) = lexicon_for(book, Settings()).occurrences(block, "en-us")
+        save_correction(corrections_path(Source(book), Settings()), "Ahab", sound)
+        (found,) = lexicon_for(Source(book), Settings()).occurrences(block, "en-us")
         assert found.respelling == heard

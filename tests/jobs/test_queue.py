@@ -18,6 +18,8 @@ from audiobook.jobs.forecast import forecast, remember_speed
 from audiobook.jobs.job import Status, Summary
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Device, Settings
+from tests import converting
+from tests.epub.making import write_epub
 from tests.jobs.running import statuses
 
 
@@ -165,3 +167,14 @@ def test_what_a_window_polls_imports_nothing_heavy():
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "audiobook.jobs.forecast" in imported
     assert not {"numpy", "av", "lxml"} & set(imported)
+
+
+def test_a_folder_names_what_it_passes_over_and_never_gives_our_read_along(tmp_path):
+    book = converting.write_book(tmp_path)
+    converting.run(book, read_along=True).outputs[-1].rename(tmp_path / "renamed.epub")
+    theirs = write_epub(tmp_path / "Frog - Read-along.epub", ["<p>It hopped.</p>"])
+    for name in ("d.djvu", "story.pdf", "cover.jpg", "metadata.opf"):
+        (tmp_path / name).touch()
+    heard = []
+    assert find_books([tmp_path], heard.append) == [theirs, book]
+    assert [event.path.name for event in heard] == ["d.djvu", "renamed.epub"]

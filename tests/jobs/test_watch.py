@@ -11,8 +11,10 @@ from audiobook.errors import UsageError
 from audiobook.jobs.library import Library, folder_names, free_folder
 from audiobook.jobs.watch import Inbox
 from audiobook.settings import Format, Settings
+from tests.converting import titles_heard
 from tests.epub.making import METADATA, write_epub
 from tests.jobs.running import run, statuses
+from tests.stories import chapters_of, write_story
 
 SERIES = '<meta name="calibre:series" content="Sea: Tales?"/>'
 
@@ -166,3 +168,52 @@ def test_folders_are_safe_on_windows_and_none_is_or_holds_another(books):
             assert not set(name) & set('<>:"/\\|?*' + "".join(map(chr, range(32))))
             assert not PureWindowsPath(name).is_reserved()
             assert name[-1] not in ". "
+
+
+@pytest.mark.parametrize("titles", [[{}, {}], [{"title": f"{'Long ' * 12}{n}"} for n in (1, 2)]])
+def test_another_book_saved_over_a_file_gets_a_folder_of_its_own(watch, titles):
+    write_story(watch.folder / "a.md", chapters_of(1), **titles[0])
+    (name,) = watch.convert()
+    first = (watch.library / name).read_bytes()
+    write_story(watch.folder / "a.md", chapters_of(2), **titles[1])
+    assert len(watch.convert()) == 2
+    assert (watch.library / name).read_bytes() == first
+
+
+def test_a_grown_book_keeps_its_audiobook_under_any_name(watch):
+    write_story(watch.folder / "a.md", chapters_of(1, 3), title="Serial")
+    (name,) = watch.convert()
+    write_story(watch.folder / "a (1).md", chapters_of(1, 5), title="Serial")
+    assert watch.convert() == [name]
+    watch.restart()
+    assert watch.convert() == [name]
+    assert (statuses(watch.queue), len(titles_heard(watch.library / name))) == (["done"] * 2, 5)
+
+
+@pytest.mark.parametrize("restarts", [False, True])
+def test_a_book_whose_failed_job_was_removed_is_taken_again(watch, restarts):
+    watch.restart(voice="nobody")
+    watch.drop("a.epub")
+    assert (watch.convert(), statuses(watch.queue)) == ([], ["failed"])
+    watch.queue.remove(1)
+    if restarts:
+        watch.restart()
+    watch.wait()
+    assert statuses(watch.queue) == ["queued"]
+
+
+def test_a_book_whose_waiting_job_was_removed_is_taken_at_the_next_start(watch):
+    watch.drop("a.epub")
+    watch.wait()
+    watch.queue.remove(1)
+    assert watch.convert() == []
+    watch.restart()
+    assert len(watch.convert()) == 1
+
+
+def test_what_cannot_be_read_is_named_once(watch):
+    heard = []
+    watch.inbox = Inbox(watch.folder, Library(watch.queue, watch.library, Settings()), heard.append)
+    (watch.folder / "d.djvu").touch()
+    watch.wait()
+    assert [event.path.name for event in heard] == ["d.djvu"]

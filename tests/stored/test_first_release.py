@@ -10,13 +10,15 @@ from pathlib import Path
 import pytest
 
 from audiobook.conversion.correction import find_audiobook, moment_at
-from audiobook.conversion.destination import Destination
 from audiobook.conversion.lexicons import corrections_path
+from audiobook.conversion.naming import place_id
 from audiobook.conversion.preferences import Preferences, load_preferences
+from audiobook.conversion.source import Source
 from audiobook.convert import convert
 from audiobook.jobs.library import Library
 from audiobook.jobs.queue import Queue
-from audiobook.settings import Pauses, Settings
+from audiobook.settings import Format, Pauses, Settings
+from tests.converting import fix
 from tests.jobs.running import run, statuses
 from tests.tones import ToneSynthesizer
 
@@ -67,7 +69,7 @@ def test_a_finished_audiobook_is_known_and_needs_no_synthesis(queue, home, tmp_p
     audiobook.parent.mkdir(parents=True)
     shutil.copy(V1 / audiobook.name, audiobook)
     shutil.rmtree(home / "clips")
-    manifest = Destination(job.book, job.settings).manifest_path
+    manifest = home / "manifests" / f"{place_id(audiobook)}.jsonl"
     manifest.parent.mkdir()
     manifest.write_text(moved_to(tmp_path, "manifest.jsonl"), "ascii")
 
@@ -81,8 +83,39 @@ def test_a_watched_book_is_not_taken_again(queue, tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
-def test_the_files_that_are_named_after_a_path(queue):
-    settings = Settings(output=Path("/books/tide.m4b"))
-    manifest = Destination(queue.job(1).book, settings).manifest_path
-    assert manifest.name == "f7cbab1f53de5a7bad7efa511a91d502.jsonl"
-    assert corrections_path(Path("/books/inbox/tide.md"), settings).name == "tide 7c8a041b6c12.txt"
+def test_the_files_that_are_named_after_a_path(queue, home, tmp_path):
+    assert place_id(Path("/books/tide.m4b")) == "f7cbab1f53de5a7bad7efa511a91d502"
+    (home / "manifests").mkdir()
+    shutil.copy(V1 / "manifest.jsonl", home / "manifests")
+    (home / "lexicons").mkdir()
+    (home / "lexicons" / "tide 7c8a041b6c12.txt").write_text("rows = rowz\n")
+    moved = Source(queue.job(1).book)  # it was /books/inbox/tide.md
+    assert corrections_path(moved, USUAL).read_text() == "rows = rowz\n"
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_a_corrected_audiobook_that_was_moved_from_books_shelf(home, tmp_path, is_edited):
+    shutil.copytree(V1 / "corrected" / "home", home, dirs_exist_ok=True)
+    shelf = shutil.copytree(V1 / "corrected" / "shelf", tmp_path / "moved")
+    book, tones = shelf / "gull.md", ToneSynthesizer()
+    if is_edited:
+        book.write_text(book.read_text() + "\nThe gull flew.\n")
+    else:
+        settings = Settings(format=Format.OPUS, bitrate=16, speed=2)
+        assert convert(book, settings, synthesizer=tones).up_to_date
+    assert fix(shelf / "gull.opus", "sun = moon").synthesized_chunks == 1 + is_edited
+    assert "Quorn = kwoo-ern" in corrections_path(Source(book), Settings()).read_text()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
+@pytest.mark.parametrize("was_made", [False, True])
+def test_a_watched_book_whose_job_was_removed_is_taken_unless_it_was_made(queue, home, was_made):
+    job = queue.job(1)
+    queue.database.execute("DELETE FROM jobs")
+    if was_made:
+        (home / "manifests").mkdir()
+        shutil.copy(V1 / "manifest.jsonl", home / "manifests")
+    library = Library(queue, job.library, USUAL)
+    library.forget_unmade()
+    assert (library.take(job.book, "copied") is None) == was_made

@@ -127,7 +127,13 @@ class NameList(QWidget):
     def _look_up(self) -> None:
         """Only once the tab shows, since it goes through the whole book."""
         book, settings = self._outline, self._settings
-        asked = book and (book, settings.chapters, settings.language, settings.voice)
+        asked = book and (
+            book.path,
+            book.numbering,
+            settings.chapters,
+            settings.language,
+            settings.voice,
+        )
         if asked == self._asked:
             return
         self._asked, self._guessed, self.table.corrections = asked, [], {}
@@ -135,7 +141,7 @@ class NameList(QWidget):
         self._list()
         self.note.setText("Looking for the names that no dictionary knows…")
         if book:
-            read = partial(read_corrections, book.path, settings)
+            read = partial(read_corrections, book.corrections_path)
             self._link.in_turn(read, partial(self._show_corrections, asked))
             self._studio.ask(
                 "names",
@@ -194,5 +200,5 @@ class NameList(QWidget):
 
         if book := self._outline:
             asked = self._asked
-            save = partial(save_correction, book.path, self._settings, word, sound)
+            save = partial(save_correction, book.corrections_path, word, sound)
             self._link.in_turn(save, saved)

@@ -14,7 +14,7 @@ from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
 from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
 from audiobook_gui.book.names import NameList
-from audiobook_gui.book.pieces import PieceList, carried_over
+from audiobook_gui.book.pieces import PieceList
 from audiobook_gui.bridge import OnFailure
 from audiobook_gui.choices.output import OutputForm
 from audiobook_gui.choices.voice import VoiceForm
@@ -34,6 +34,7 @@ _LOCKS = {
 }
 _BUTTONS = {Status.QUEUED: "Start", Status.PAUSED: "Resume"}  # any other is retried
 _TEXT_FIELDS = {"notes", "include"}  # with these, the book must be read again
+_PACE_FIELDS = {"voice", "dialogue_voice", "speed", "pauses", "language"}  # which change lengths
 
 
 class BookPage(QWidget):
@@ -104,12 +105,15 @@ class BookPage(QWidget):
             self._fetch_cover(changes)
         else:
             self._save(changes)
+            if changes.keys() & _PACE_FIELDS and self.outline:
+                self._ask("outline", {}, self.outline.numbering, then=self._show_lengths)
 
     def _save(self, changes: dict[str, Any]) -> None:
         assert self.job
         if (settings := replace(self._settings, **changes)) != self._settings:
             self._settings = settings
-            self._link.change_settings(self.job.id, settings)
+            numbering = self.outline.numbering if self.outline else None
+            self._link.change_settings(self.job.id, settings, numbering)
         self._display()
 
     def _ask(
@@ -143,23 +147,29 @@ class BookPage(QWidget):
 
     def _read(self, changes: dict[str, Any]) -> None:
         self._on_trial = changes = self._on_trial | changes
-        self._ask("outline", changes, then=partial(self._show_outline, changes))
+        assert self.job
+        numbering = (self.outline or self.job).numbering
+        self._ask("outline", changes, numbering, then=partial(self._show_outline, changes))
         self._display()
 
     def _show_outline(self, changes: dict[str, Any], outline: Outline) -> None:
         if changes != self._on_trial:
             return  # the user has gone on
         before, self.outline, self._on_trial = self.outline, outline, {}
-        if before and self._settings.chapters:
-            kept = carried_over(self._settings.chapters, before.chapters, outline.chapters)
-            changes = changes | {"chapters": kept}
-        self._save(changes)
+        self._save(changes | outline.choices)
         self.chapters.fill(outline.chapters)
         self.skipped.fill(outline.skipped)
         self._display()
         if not before:
             self._fetch_cover({})
             self.voice.load(self._settings, outline)
+
+    def _show_lengths(self, outline: Outline) -> None:
+        if self.outline and outline.numbering == self.outline.numbering:
+            self.outline = outline
+            self.chapters.fill(outline.chapters)
+            self.skipped.fill(outline.skipped)
+            self._display()
 
     def _fetch_cover(self, changes: dict[str, Any]) -> None:
         def show(jpeg: bytes | None) -> None:
@@ -183,7 +193,9 @@ class BookPage(QWidget):
         else:
             self.job = replace(job, summary=job.summary or self.job.summary)
             if job.status in _LOCKS:  # an edit may have come too late
-                self._settings = job.settings
+                is_renumbered = self.outline and job.numbering not in (self.outline.numbering, None)
+                choices = self.outline.choices if self.outline and is_renumbered else {}
+                self._settings = replace(job.settings, **choices)
             self._display()
 
     def _display(self) -> None:
@@ -222,15 +234,15 @@ class BookPage(QWidget):
             for chapter in (() if self._nothing_ticked else chapters)
             if not wanted or chapter.number in wanted
         ]
-        self.chapters.tick([chapter.number for chapter in ticked], settings.speed, locked)
-        self.skipped.tick(settings.include, settings.speed, locked)
+        self.chapters.tick([chapter.number for chapter in ticked], locked)
+        self.skipped.tick(settings.include, locked)
         self.tabs.setTabText(1, f"Left out ({len(skipped)})" if skipped else "Left out")
         if not book:
             self.header.facts.setText("" if self._failure else "Reading the book…")
             self.chapters.note.clear()
             self.skipped.note.clear()
             return
-        seconds = sum(chapter.seconds for chapter in ticked) / settings.speed
+        seconds = sum(chapter.seconds for chapter in ticked)
         length = ticked and f"{rough_time(seconds)} of audio"
         self.header.facts.setText(dotted(counted(len(ticked), "chapter"), length))
         tally = f"{len(ticked):,} of {len(chapters):,} will be read"

@@ -1,7 +1,6 @@
 """A list of chapters, or of what was left out, with a tick for each one that will be read."""
 
 from collections.abc import Callable, Collection, Sequence
-from difflib import SequenceMatcher
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -23,12 +22,10 @@ class _Ticks(Table[Piece]):
     def __init__(self, noun: str) -> None:
         super().__init__(
             Column(noun, _heading),
-            Column(
-                "Length", lambda piece: rough_time(piece.seconds / self.speed), 11, is_aside=True
-            ),
+            Column("Length", lambda piece: rough_time(piece.seconds), 11, is_aside=True),
         )
         self.ticked: frozenset[int] = frozenset()
-        self.speed, self.locked = 1.0, False
+        self.locked = False
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         fixed = super().flags(index)
@@ -79,9 +76,9 @@ class PieceList(QWidget):
         else:
             self._read(self.view.currentIndex())
 
-    def tick(self, numbers: Collection[int], speed: float, locked: bool) -> None:
+    def tick(self, numbers: Collection[int], locked: bool) -> None:
         table = self.table
-        table.ticked, table.speed, table.locked = frozenset(numbers), speed, locked
+        table.ticked, table.locked = frozenset(numbers), locked
         table.refresh()
         self.all_button.relabel("Tick none" if self._has_all() else "Tick all")
         self.all_button.setEnabled(not locked and bool(table.records))
@@ -107,18 +104,3 @@ class PieceList(QWidget):
         if index.isValid():
             piece = self.table.records[index.row()]
             self._fetch_text(piece.number, show)
-
-
-def carried_over(
-    numbers: Collection[int], before: Sequence[Piece], after: Sequence[Piece]
-) -> tuple[int, ...]:
-    """The same chapters, once text that was put back has renumbered them. New ones are ticked."""
-    old_titles, new_titles = ([piece.title for piece in each] for each in (before, after))
-    matcher = SequenceMatcher(None, old_titles, new_titles, autojunk=False)
-    unticked = {
-        after[new + step].number
-        for old, new, length in matcher.get_matching_blocks()
-        for step in range(length)
-        if before[old + step].number not in numbers
-    }
-    return tuple(piece.number for piece in after if piece.number not in unticked)

@@ -51,6 +51,7 @@ _ADVANCED: tuple[_Field, ...] = (
         {None: "As the book says"} | {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()},
     ),
     ("one_file", "One file, however long", {}),
+    ("afresh", "Speak it all again, using no stored audio", {}),
     ("sample", "Only a sample of one minute", {}),
 )
 _USUAL = ("format", "notes", "pauses", "bitrate", "device")  # what the settings file can hold

@@ -42,7 +42,7 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
         case Status.RUNNING if job.progress >= 1:
             return Caption(*names, "Writing the audiobook…", "text", progress=1.0)
         case Status.RUNNING:
-            left = job.speed and seconds_left and f"{rough_time(seconds_left)} left"
+            left = job.seconds_left and seconds_left and f"{rough_time(seconds_left)} left"
             doing = job.chapter_title != job.title and (job.chapter_title or "Starting…")
             state = dotted(percent, left, job.speed and pace(job.speed), doing)
             return Caption(*names, state, "text", progress=job.progress)

@@ -13,6 +13,7 @@ import platformdirs
 from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import BookError
 from audiobook.events import Event, Listener
+from audiobook.identity.sections import Numbering
 from audiobook.jobs.events import ProcessEnded
 from audiobook.jobs.finding import find_books
 from audiobook.jobs.forecast import Forecast, forecast
@@ -20,6 +21,7 @@ from audiobook.jobs.job import WAITING, Job, Status
 from audiobook.jobs.process import QueueProcess, Task
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Settings
+from audiobook_gui.wording import NotAdded
 
 _SETTLE_SECONDS = 1.0  # after an edit, so that a book is not read again for each key
 
@@ -62,14 +64,17 @@ class Driver:
     def add(self, paths: Sequence[Path]) -> None:
         """A folder with no books keeps none of the others out."""
         books, refusals = [], []
+        passed_over: list[Event] = []
         for path in paths:
             try:
-                books += find_books([path])
+                books += find_books([path], passed_over.append)
             except BookError as error:
                 refusals.append(error)
         self.queue.add(books, load_preferences().settings)
         self._halted = False
-        if refusals:
+        if passed_over:
+            self._listener(NotAdded(tuple(passed_over)))
+        elif refusals:
             raise refusals[0]
 
     def add_sample(self) -> None:
@@ -91,9 +96,11 @@ class Driver:
 
         self.queue.database.atomically(regroup)
 
-    def change_settings(self, job_id: int, settings: Settings) -> None:
+    def change_settings(
+        self, job_id: int, settings: Settings, numbering: Numbering | None = None
+    ) -> None:
         self._check_after = time.monotonic() + _SETTLE_SECONDS
-        self.queue.change_settings(job_id, settings)
+        self.queue.change_settings(job_id, settings, numbering)
 
     def reopen(self, job_id: int) -> None:
         """Hold a job, whatever it was doing, so that its settings can change."""

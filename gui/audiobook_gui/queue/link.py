@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from audiobook.events import Event
+from audiobook.identity.sections import Numbering
 from audiobook.jobs.events import FromJob, JobEnded
 from audiobook.jobs.forecast import Forecast
 from audiobook.jobs.job import AHEAD, WAITING, Job, Status
@@ -87,8 +88,8 @@ class QueueLink(QObject):
     def reopen(self, job_id: int) -> None:
         self._order(lambda: self._driver.reopen(job_id))
 
-    def change_settings(self, job_id: int, settings: Settings) -> None:
-        self._order(lambda: self._driver.change_settings(job_id, settings))
+    def change_settings(self, job_id: int, settings: Settings, numbering: Numbering | None) -> None:
+        self._order(lambda: self._driver.change_settings(job_id, settings, numbering))
 
     def change_waiting(self, changes: dict[str, Any]) -> None:
         """Give every waiting job these fields of `Settings`."""

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+from audiobook.identity.sections import Numbering
 from audiobook.settings import Device
 
 
@@ -12,7 +14,7 @@ class Piece:
 
     number: int
     title: str
-    seconds: float  # at a speed of 1
+    seconds: float  # with the voice, the speed and the pauses of the settings
     reason: str = ""  # for leaving it out
 
 
@@ -26,6 +28,9 @@ class Outline:
     skipped: tuple[Piece, ...]  # with those that were put back
     sentence: str  # to try a voice on
     dialogue: str  # the same, with speech in it
+    corrections_path: Path
+    numbering: Numbering  # of the chapters and the skipped pieces above
+    choices: dict[str, Any]  # `chapters` and `include` of the settings, so numbered
 
 
 @dataclass(frozen=True)

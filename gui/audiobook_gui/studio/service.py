@@ -6,16 +6,21 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from audiobook.book import Book, Notes
+from audiobook.book import Book
 from audiobook.errors import AudiobookError, DeviceError, DownloadError, LanguageError
 from audiobook.events import Listener, ignore
-from audiobook.jobs.job import stamp_of
+from audiobook.files import stamp_of
+from audiobook.identity.sections import Numbering
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.serving import serve
 from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
+
+if TYPE_CHECKING:
+    from audiobook.conversion.source import Source
 
 _SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")
 _SPEECH_AND_NARRATION = re.compile(r"[“\"‘«„「—].{5,70}[”\"’»“」] ?\w.{8,70}")
@@ -27,12 +32,17 @@ class Service:
         self._listener = listener
         self._pool = self._new_pool()
 
-    def outline(self, path: Path, settings: Settings) -> Outline:
+    def outline(self, path: Path, settings: Settings, numbering: Numbering | None) -> Outline:
+        """The numbers in `settings` follow `numbering`, which may be of an earlier reading."""
+        from audiobook.conversion.choices import numbering_of, renumbered
         from audiobook.conversion.estimate import Pace, estimate_seconds, estimate_text_seconds
+        from audiobook.conversion.lexicons import corrections_path
         from audiobook.conversion.sample import sample_of
 
-        book, untouched = _book(path, settings), _book(path, Settings(notes=settings.notes))
-        pace = Pace.from_settings(book.metadata.language, replace(settings, speed=1.0))
+        source = _source(path)
+        settings = renumbered(source.read, settings, numbering)
+        book, untouched = source.read(settings), source.read(replace(settings, include=()))
+        pace = Pace.from_settings(book.metadata.language, settings)
         chapters = (
             Piece(c.number, c.title, estimate_seconds(c.blocks, pace)) for c in book.chapters
         )
@@ -60,6 +70,9 @@ class Service:
             tuple(skipped),
             sentence,
             next(filter(_SPEECH_AND_NARRATION.fullmatch, texts), sentence),
+            corrections_path(source, settings),
+            numbering_of(source.read, settings),
+            {"chapters": settings.chapters, "include": settings.include},
         )
 
     def cover(self, path: Path, settings: Settings, side: int) -> bytes | None:
@@ -73,7 +86,7 @@ class Service:
         return _book(path, settings).chapters[number - 1].text
 
     def skipped_text(self, path: Path, settings: Settings, number: int) -> str:
-        pieces = _book(path, Settings(notes=settings.notes)).skipped
+        pieces = _book(path, replace(settings, include=())).skipped
         return next(piece.text for piece in pieces if piece.number == number)
 
     def names(self, path: Path, settings: Settings) -> list[Name]:
@@ -161,19 +174,23 @@ class Service:
         return Pool(listener=self._listener, setups=[Setup()])
 
 
-_READING = threading.Lock()
+_OPENING = threading.Lock()
 
 
 def _book(path: Path, settings: Settings) -> Book:
-    with _READING:  # so that requests which come together share one reading
-        return _read(path, settings.notes, settings.include, stamp_of(path))
+    return _source(path).read(settings)
 
 
-@lru_cache(maxsize=2)
-def _read(path: Path, notes: Notes, include: tuple[int, ...], stamp: str | None) -> Book:
-    from audiobook.epub import read_book
+def _source(path: Path) -> "Source":
+    with _OPENING:  # so that requests which come together share one reading
+        return _open(path, stamp_of(path))
 
-    return read_book(path, notes=notes, include=include)
+
+@lru_cache(maxsize=1)
+def _open(path: Path, stamp: str | None) -> "Source":
+    from audiobook.conversion.source import Source
+
+    return Source(path)
 
 
 def _opening(text: str) -> str:

@@ -1,0 +1,54 @@
+"""Keeps a job with its book, and its choices with their text, when the book is moved or edited."""
+
+from dataclasses import replace
+
+from audiobook.conversion import catalog
+from audiobook.conversion.choices import numbering_of, numbers_lost, renumbered
+from audiobook.conversion.locating import find_moved_book, settings_moved_along
+from audiobook.conversion.plan import choose_chapters
+from audiobook.conversion.source import Source
+from audiobook.errors import BookError
+from audiobook.files import stamp_of
+from audiobook.jobs.job import Job
+
+
+def follow_book(job: Job) -> tuple[Job, Source]:
+    """The job for its book as that now stands. Raises if its choices no longer have a meaning."""
+    job = _at_the_books_path(job)
+    source = Source(job.book)
+    book_id = source.identify(
+        replace(job.settings, include=()) if job.numbering else job.settings
+    ).id
+    if job.book_id not in (book_id, None) and _is_for_one_book(job):
+        raise BookError(
+            f"{job.book} is now another book than the one that this job was set up for. "
+            "Add it as a new job."
+        )
+    settings, numbering = renumbered(source.read, job.settings, job.numbering), None
+    if settings.has_numbers:
+        if not job.numbering and _has_changed_size(job):
+            raise numbers_lost(job.book)
+        choose_chapters(source.read(settings), settings.chapters)
+        numbering = numbering_of(source.read, settings)
+    return replace(job, settings=settings, book_id=book_id, numbering=numbering), source
+
+
+def _at_the_books_path(job: Job) -> Job:
+    """A watch folder notices by itself that a book was renamed."""
+    if job.book_id and not (job.library or job.book.exists()):
+        known = catalog.book_with_id(job.book_id)
+        if known and (book := find_moved_book(known, job.book)):
+            settings = settings_moved_along(job.settings, job.book, book)
+            return replace(job, book=book, settings=settings, stamp=stamp_of(book))
+    return job
+
+
+def _is_for_one_book(job: Job) -> bool:
+    own = job.settings
+    return own.has_numbers or any((job.library, own.title, own.author, own.cover))
+
+
+def _has_changed_size(job: Job) -> bool:
+    """Its time of change tells nothing, since a copy to another disk has a new one."""
+    then, now = job.summary.stamp if job.summary else job.stamp, stamp_of(job.book)
+    return bool(then and now and then.partition(":")[0] != now.partition(":")[0])
