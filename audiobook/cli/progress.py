@@ -20,7 +20,8 @@ _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
     events.BuildingModel: lambda event: f"Preparing the model ({event.form}); this happens once.",
     events.Repairing: lambda event: (
         f"Found damage in {event.name}; making it again."
-        + " Audio that was made from it before may be wrong." * event.was_unchecked
+        + " Audio that was made from it may be wrong; --afresh speaks a book again."
+        * event.was_unchecked
     ),
     events.WaitingForOutput: lambda event: f"Waiting for another conversion to {event.output}.",
     events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",

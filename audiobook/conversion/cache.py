@@ -12,6 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from audiobook.disposable import lock_at, make_room_for_file, remove
 from audiobook.files import writing_in
 from audiobook.synthesis.store import ClipStore
 
@@ -44,6 +45,7 @@ def keeping_ledger(store: ClipStore, output_id: str) -> Iterator[Callable[[str],
     """Yield a function that notes a clip's key. The book is finished if the block succeeds."""
     path = _ledgers_folder(store) / f"{output_id}{_UNFINISHED}"
     with writing_in(path.parent):
+        make_room_for_file(path)
         running = _running_lock(path).acquire()
     with running:
         noted = _keys(path)
@@ -86,7 +88,7 @@ def evict(limit_bytes: int) -> int:
                 if last_users[key] == ledger:
                     store.remove(key)
                     freed += sizes.get(key, 0)
-            ledger.unlink()
+            remove(ledger)
         return freed
 
 
@@ -97,7 +99,7 @@ def abandon_unfinished() -> int:
         sizes = store.sizes()  # first, since a running conversion notes a clip before making it
         for ledger in _ledgers(store, _UNFINISHED):
             with suppress(Timeout), _running_lock(ledger).acquire(timeout=0):
-                ledger.unlink()
+                remove(ledger)
         noted = _all_keys([*_ledgers(store, _UNFINISHED), *_ledgers(store, _FINISHED)])
         for key in sizes.keys() - noted:
             store.remove(key)
@@ -114,17 +116,17 @@ def _ledgers(store: ClipStore, suffix: str) -> list[Path]:
 
 
 def _running_lock(ledger: Path) -> FileLock:
-    return FileLock(ledger.with_suffix(".lock"))
+    return lock_at(ledger.with_suffix(".lock"))
 
 
 def _tidying_lock(store: ClipStore) -> FileLock:
-    return FileLock(_ledgers_folder(store) / "tidying.lock")
+    return lock_at(_ledgers_folder(store) / "tidying.lock")
 
 
 def _keys(ledger: Path) -> set[str]:
     try:
         return set(filter(str.isalnum, ledger.read_text("ascii", errors="replace").split()))
-    except FileNotFoundError:
+    except OSError:  # it is missing, or damaged
         return set()
 
 

@@ -3,14 +3,8 @@
 import codecs
 import re
 
-_BYTE_ORDER_MARKS = {  # UTF-32's starts as UTF-16's does, so it comes first
-    "\ufeff".encode(name): name
-    for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-}
-_DECLARATION = re.compile(
-    rb"""<(?:\?xml\s[^<>]*encoding|meta\s[^<>]*charset)\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE
-)
-_DECLARATION_BYTES = 4096  # from a page's start
+from bs4.dammit import EncodingDetector
+
 _SAMPLE_BYTES = 8192
 _CONTEXT_BYTES = 256  # of ASCII, before the first byte that tells encodings apart
 _NOT_ASCII = re.compile(rb"[\x80-\xff]")
@@ -32,14 +26,13 @@ _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
 
 def decode(data: bytes, label: str = "") -> str:
     """A byte order mark is believed, and so is `label`, the name of a declared encoding."""
-    mark = next(filter(data.startswith, _BYTE_ORDER_MARKS), b"")
-    encoding = _BYTE_ORDER_MARKS.get(mark) or (label if label == "utf-8" else _detect(data, label))
-    return data[len(mark) :].decode(encoding, errors="audiobook-stray-byte")
+    data, marked = EncodingDetector.strip_byte_order_mark(data)
+    encoding = marked or (label if label == "utf-8" else _detect(data, label))
+    return data.decode(encoding, errors="audiobook-stray-byte")
 
 
 def decode_markup(data: bytes) -> str:
-    declaration = _DECLARATION.search(data, 0, _DECLARATION_BYTES)
-    return decode(data, declaration[1].decode().lower() if declaration else "")
+    return decode(data, EncodingDetector.find_declared_encoding(data, is_html=True) or "")
 
 
 def is_binary(text: str) -> bool:

@@ -9,7 +9,6 @@ import regex
 from misaki.zh import ZHG2P
 from pypinyin import Style, lazy_pinyin
 
-from audiobook.paths import models_folder
 from audiobook.text.espeak import guess_english
 from audiobook.text.figures import is_code
 from audiobook.text.phonemiser import Sound, phrase_by_phrase
@@ -52,7 +51,10 @@ class Chinese:
     def __init__(self) -> None:
         jieba.setLogLevel(logging.CRITICAL)
         self._segmenter = jieba.Tokenizer()
-        self._segmenter.tmp_dir = models_folder()  # else it trusts a file in the shared /tmp
+        # Built here, because jieba would trust a cache file that is hardly quicker to load.
+        words = self._segmenter.get_dict_file()
+        self._segmenter.FREQ, self._segmenter.total = self._segmenter.gen_pfdict(words)
+        self._segmenter.initialized = True
 
     def sounds(self, text: str) -> Iterator[Sound]:
         return phrase_by_phrase(text, self._words)

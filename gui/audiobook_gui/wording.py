@@ -77,6 +77,11 @@ _ACTIVITIES: dict[type[events.Event], Callable[[Any], str]] = {
     devices.CompilingKernels: lambda event: f"Preparing {event.device}. This can take minutes.",
 }
 _WARNINGS: dict[type[events.Event], Callable[[Any], str]] = {
+    events.Repairing: lambda event: (
+        f"Found damage in {event.name}; making it again."
+        + " Audio that was made from it may be wrong; under Edit, Advanced speaks a book again."
+        * event.was_unchecked
+    ),
     events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
     devices.DeviceDropped: lambda event: f"Going on without {event.device}: {event.reason}",
     NotAdded: NotAdded.describe,

@@ -216,9 +216,7 @@ def test_other_users_cannot_read_the_state(book, home):
 
 def test_direction_marks_stay_out_of_names(tmp_path):
     book = write_story(
-        tmp_path / "a\u202eb.md",
-        {"One\u2067 \u200ftwo": STORY["Chapter 1"], "End": "So."},
-        title="Tales",
+        tmp_path / "a\u202eb.md", STORY | {"Chapter 5\u2067 \u202eEnd": "So it was."}
     )
     outputs = run(book, format=Format.MP3).outputs
-    assert outputs[0] == tmp_path / "ab" / "01 - One two.mp3"
+    assert outputs[-1] == tmp_path / "ab" / "05 - Chapter 5 End.mp3"

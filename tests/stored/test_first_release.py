@@ -28,7 +28,7 @@ USUAL = Settings(
     speed=1.5,
     pauses=Pauses(chapter=3),
     notes="inline",
-    format="opus",
+    format=Format.OPUS,
     bitrate=24,
     device="cpu",
 )
