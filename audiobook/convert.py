@@ -7,10 +7,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from audiobook.conversion.destination import Destination
+from audiobook.catalog.source import Source
 from audiobook.conversion.freshness import manifest_if_up_to_date
-from audiobook.conversion.source import Source
 from audiobook.events import Listener, ignore
+from audiobook.output.destination import Destination
 from audiobook.settings import Settings
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.synthesizer import Synthesizer

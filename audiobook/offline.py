@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
+from audiobook.engines.kokoro.download import fetch
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.voices import list_voices, load_voice
+from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.errors import DownloadError
 from audiobook.events import Listener
-from audiobook.kokoro.download import fetch
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.voices import list_voices, load_voice
-from audiobook.kokoro.weights import PUBLIC_GRAPH
 from audiobook.settings import Device
 from audiobook.synthesis.selection import choose_setups
-from audiobook.synthesis.station import check_built_forms, forms_for, lone_cpu_station
+from audiobook.synthesis.worker_slot import check_built_forms, forms_for, lone_cpu_station
 from audiobook.text.tagger import check_tagger_files
 
 

@@ -20,11 +20,11 @@ from pathlib import Path
 import numpy as np
 from workload import random_weights, utterances
 
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.network import PROSODY, VOCODER
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.network import PROSODY, VOCODER
-from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool

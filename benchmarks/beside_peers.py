@@ -20,11 +20,11 @@ from pathlib import Path
 import numpy as np
 import psutil
 
+from audiobook.engines.kokoro.download import fetch
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.voices import NARRATOR, load_voice
+from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import ignore
-from audiobook.kokoro.download import fetch
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.voices import NARRATOR, load_voice
-from audiobook.kokoro.weights import PUBLIC_GRAPH
 from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import Setup
 from audiobook.text.script import ScriptWriter

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 
 import numpy as np
 
-from audiobook.kokoro.speech import SAMPLE_RATE, SAMPLES_PER_FRAME, Clip, Utterance
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, SAMPLES_PER_FRAME, Clip, Utterance
 
 _SECONDS = np.arange(40 * SAMPLE_RATE) / SAMPLE_RATE
 _HUM = (0.1 * np.sin(2 * np.pi * 220 * _SECONDS)).astype(np.float32)

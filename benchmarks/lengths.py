@@ -1,6 +1,6 @@
 """Fits the estimate of an audiobook's length to the model, and checks it on other text.
 
-`fit` prints the tables of audiobook/conversion/paces.py. It uses texts/fit and every other chapter
+`fit` prints the tables of conversion/length/paces.py. It uses texts/fit and every other chapter
 of the books that it is given. `check` prints the estimate's errors on texts/check and on the
 remaining chapters of its books.
 """
@@ -16,10 +16,10 @@ import numpy as np
 from true_lengths import Stopwatch, random_blocks
 
 from audiobook.book import Block, Book
-from audiobook.conversion.counting import count_text
-from audiobook.conversion.estimate import Cuts, Pace, estimate_seconds
+from audiobook.conversion.length.counting import count_text
+from audiobook.conversion.length.estimate import Cuts, Pace, estimate_seconds
+from audiobook.engines.kokoro.voices import NARRATOR, list_voices
 from audiobook.epub import read_book
-from audiobook.kokoro.voices import NARRATOR, list_voices
 from audiobook.settings import MAX_SPEED, Pauses, Settings
 
 TEXTS = Path(__file__).with_name("texts")

@@ -10,14 +10,14 @@ import numpy as np
 
 from audiobook.audio.codec import codec_for
 from audiobook.book import Block, Chapter
-from audiobook.conversion.estimate import Pace
+from audiobook.conversion.length.estimate import Pace
 from audiobook.conversion.narrator import Narrator
 from audiobook.conversion.plan import Line, plan_lines
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.operations import STYLE_SIZE
+from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Floats
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.operations import STYLE_SIZE
-from audiobook.kokoro.speech import FRAMES_PER_SECOND, Floats
-from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Format
 from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import Setup

@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 
+from audiobook.engines.kokoro.speech import Utterance
+from audiobook.engines.kokoro.voices import NARRATOR, load_voice
+from audiobook.engines.kokoro.weights import Weights, load_weights
 from audiobook.events import ignore
-from audiobook.kokoro.speech import Utterance
-from audiobook.kokoro.voices import NARRATOR, load_voice
-from audiobook.kokoro.weights import Weights, load_weights
 from audiobook.synthesis.backlog import FRAMES_PER_TOKEN
 
 FACTS = Path(__file__).with_suffix(".json")

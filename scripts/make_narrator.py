@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from audiobook.kokoro.voices import load_voice
+from audiobook.engines.kokoro.voices import load_voice
 
 SHARES = {"af_heart": 0.7, "af_bella": 0.3}
 

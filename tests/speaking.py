@@ -6,9 +6,9 @@ from functools import cache
 
 import numpy as np
 
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.voices import load_voice
 from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import Setup
 

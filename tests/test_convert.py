@@ -13,12 +13,12 @@ import numpy as np
 import pytest
 
 from audiobook import events
-from audiobook.conversion.manifest import Manifest, all_headers
-from audiobook.conversion.naming import output_path
+from audiobook.catalog.manifest import Manifest, all_headers
+from audiobook.catalog.names import output_path
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.preflight import appraise
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import BookError, CancelledError, LanguageError, OutputError, UsageError
-from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Format, Settings
 from audiobook.synthesis.store import ClipStore
 from tests.converting import SAMPLE, STORY, names_beside, run, write_book

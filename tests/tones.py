@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from audiobook.kokoro.speech import SAMPLE_RATE, Clip
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip
 
 
 def tone(seconds, hertz=440, amplitude=0.1):

@@ -11,8 +11,8 @@ import av
 import numpy as np
 
 from audiobook.audio.mastering import Pcm
+from audiobook.engines.kokoro.speech import SAMPLE_RATE
 from audiobook.errors import OutputError
-from audiobook.kokoro.speech import SAMPLE_RATE
 from audiobook.settings import Format
 
 TIME_BASE = Fraction(1, SAMPLE_RATE)

@@ -9,8 +9,8 @@ from av.container import InputContainer, OutputContainer
 
 from audiobook.audio.codec import TIME_BASE, Codec
 from audiobook.audio.tags import ID3_MINOR_VERSION, Tags, add_tags, has_tags, vorbis_comments
+from audiobook.engines.kokoro.speech import SAMPLE_RATE
 from audiobook.errors import OutputError
-from audiobook.kokoro.speech import SAMPLE_RATE
 from audiobook.settings import Format
 
 _MUXERS = {Format.M4B: "ipod", Format.MP3: "mp3", Format.OPUS: "ogg"}

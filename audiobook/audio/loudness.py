@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from audiobook.kokoro.speech import SAMPLE_RATE, Floats
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Floats
 
 # With its pauses, speech at this level lies in the -23 to -18 dB RMS of commercial audiobooks.
 SPEECH_LUFS = -19.0

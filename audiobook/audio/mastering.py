@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audiobook.audio.loudness import SPEECH_LUFS, level
-from audiobook.kokoro.speech import SAMPLE_RATE, Floats
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Floats
 
 with warnings.catch_warnings():
     # pydub asks for an ffmpeg program, which work on samples in memory never calls.

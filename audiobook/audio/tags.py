@@ -12,8 +12,8 @@ from mutagen.flac import Picture
 from mutagen.mp4 import MP4, MP4Cover, MP4FreeForm
 from mutagen.oggopus import OggOpus
 
-from audiobook.audio.subtitles import timestamp
 from audiobook.book import Metadata
+from audiobook.phrases import timestamp
 from audiobook.settings import Format
 
 _FREEFORM = "----:com.apple.iTunes:"

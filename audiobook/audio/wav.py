@@ -6,7 +6,7 @@ from pathlib import Path
 import av
 
 from audiobook.audio.mastering import Pcm
-from audiobook.kokoro.speech import SAMPLE_RATE
+from audiobook.engines.kokoro.speech import SAMPLE_RATE
 
 _SIGNATURE = "Spoken by kokoro-audiobook"
 _HEADER_BYTES = 256

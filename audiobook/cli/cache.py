@@ -47,8 +47,8 @@ def prune(
     ] = False,
 ) -> None:
     """Remove the clips of finished books. The audiobooks stay as they are."""
+    from audiobook.catalog.forgetting import forget_missing_audiobooks
     from audiobook.conversion.cache import abandon_unfinished, evict
-    from audiobook.conversion.forgetting import forget_missing_audiobooks
     from audiobook.text.cache import prune_cache
 
     limit_bytes = parse_size(keep)

@@ -16,8 +16,8 @@ from audiobook.errors import LexiconError, UsageError
 from audiobook.settings import Settings
 
 if TYPE_CHECKING:
+    from audiobook.catalog.manifest import Manifest
     from audiobook.conversion.correction import Moment
-    from audiobook.conversion.manifest import Manifest
 
 _CLOCK_TIME = re.compile(r"(?:(?:([0-9]{1,4}):)?([0-9]{1,5}):)?([0-9]{1,7}(?:[.,][0-9]+)?)")
 
@@ -38,10 +38,10 @@ def fix(
     ] = None,
 ) -> None:
     """Correct a word that is said wrongly, wherever the audiobook has it."""
+    from audiobook.catalog.lexicons import corrections_path
+    from audiobook.catalog.source import Source
     from audiobook.cli.progress import TerminalProgress
     from audiobook.conversion import correction
-    from audiobook.conversion.lexicons import corrections_path
-    from audiobook.conversion.source import Source
     from audiobook.convert import convert
     from audiobook.text.lexicon_file import parse_entry
 

@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from audiobook.book import count_words
-from audiobook.conversion.timeline import ChunkTime, TextTime
-from audiobook.kokoro.speech import FRAMES_PER_SECOND
+from audiobook.catalog.timeline import ChunkTime, TextTime
+from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
 from audiobook.text.chunks import Chunk, Link, Pause
 
 # The model begins each sound about this long before its durations say.

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from audiobook.audio.spool import Spool
-from audiobook.audio.subtitles import Cue
 from audiobook.book import Chapter
+from audiobook.catalog.timeline import ChapterTime, ChunkTime, TextTime
 from audiobook.conversion.alignment import TimedChunk, cue_times, sentence_times
 from audiobook.conversion.plan import Recording
-from audiobook.conversion.timeline import ChapterTime, ChunkTime, TextTime
 from audiobook.errors import BookError
+from audiobook.output.subtitles import Cue
 from audiobook.settings import Settings
 
 

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Block, BlockKind, Pronunciation
-from audiobook.conversion.choices import numbers_lost, renumbered
-from audiobook.conversion.destination import Destination
+from audiobook.catalog.choices import numbers_lost, renumbered
+from audiobook.catalog.lexicons import corrections_path
+from audiobook.catalog.locating import audiobooks_for, find_book_of, settings_moved_along
+from audiobook.catalog.manifest import Manifest, all_headers
+from audiobook.catalog.source import Source
 from audiobook.conversion.edition import Edition
-from audiobook.conversion.lexicons import corrections_path
-from audiobook.conversion.locating import audiobooks_for, find_book_of, settings_moved_along
-from audiobook.conversion.manifest import Manifest, all_headers
-from audiobook.conversion.source import Source
 from audiobook.errors import BookError, OutputError, UsageError
 from audiobook.events import ignore
+from audiobook.output.destination import Destination
 from audiobook.settings import Settings
 from audiobook.text.lexicon import Lexicon
 from audiobook.text.lexicon_file import save_entry

@@ -10,11 +10,11 @@ from audiobook.audio.codec import Codec, codec_for
 from audiobook.audio.cover import as_jpeg, read_cover
 from audiobook.audio.tags import Tags
 from audiobook.book import Book, Metadata
-from audiobook.conversion.estimate import Pace, estimate_seconds
+from audiobook.catalog.source import Source
+from audiobook.conversion.length.estimate import Pace, estimate_seconds
 from audiobook.conversion.narrator import Narrator, choose_narrator
 from audiobook.conversion.plan import Line, choose_chapters, plan_lines
 from audiobook.conversion.sample import sample_of
-from audiobook.conversion.source import Source
 from audiobook.errors import BookError
 from audiobook.events import CoverLeftOut, Listener
 from audiobook.settings import Settings

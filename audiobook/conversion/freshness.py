@@ -3,10 +3,10 @@
 from contextlib import closing
 from itertools import zip_longest
 
-from audiobook.conversion.destination import Destination
-from audiobook.conversion.manifest import Manifest, voice_digest
+from audiobook.catalog.manifest import Manifest, voice_digest
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.events import Listener, ignore
-from audiobook.kokoro.voices import load_voice
+from audiobook.output.destination import Destination
 from audiobook.settings import Settings
 
 

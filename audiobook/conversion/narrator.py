@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from audiobook.conversion.lexicons import lexicon_for
-from audiobook.conversion.source import Source
+from audiobook.catalog.lexicons import lexicon_for
+from audiobook.catalog.source import Source
+from audiobook.engines.kokoro.speech import Utterance, Voice
+from audiobook.engines.kokoro.voices import default_voice_name, load_voice
 from audiobook.events import ForeignVoice, Listener
-from audiobook.kokoro.speech import Utterance, Voice
-from audiobook.kokoro.voices import default_voice_name, load_voice
 from audiobook.settings import Pauses, Settings
 from audiobook.text.chunks import Chunk
 from audiobook.text.languages import spoken_language

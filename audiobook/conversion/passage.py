@@ -8,12 +8,12 @@ from pathlib import Path
 
 from audiobook.audio.mastering import Pcm, master, to_pcm
 from audiobook.book import Block, BlockKind, Chapter
+from audiobook.catalog.source import Source
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.plan import Line, plan_lines
-from audiobook.conversion.source import Source
+from audiobook.engines.kokoro.speech import Clip
 from audiobook.errors import UsageError
 from audiobook.events import Listener, ignore
-from audiobook.kokoro.speech import Clip
 from audiobook.settings import Settings
 from audiobook.synthesis.synthesizer import Synthesizer
 

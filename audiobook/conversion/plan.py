@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 from audiobook.audio.codec import Codec
 from audiobook.book import Book, Chapter
+from audiobook.catalog.recipe import PROGRAM_VERSION
+from audiobook.catalog.timeline import Delivery
 from audiobook.conversion.narrator import Narrator
-from audiobook.conversion.recipe import PROGRAM_VERSION
-from audiobook.conversion.timeline import Delivery
+from audiobook.engines.kokoro.speech import Utterance
 from audiobook.errors import UsageError
-from audiobook.kokoro.speech import Utterance
 from audiobook.text.chunks import Chunk
 from audiobook.text.script import ScriptWriter
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from typing import Protocol
 
 from audiobook.book import Metadata, Skipped
-from audiobook.conversion.destination import Destination, nearest_existing
+from audiobook.catalog.source import Source
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.conversion.preferences import load_preferences
-from audiobook.conversion.source import Source
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, ignore
 from audiobook.files import writing_in
+from audiobook.output.destination import Destination, nearest_existing
 from audiobook.paths import state_folder
 from audiobook.settings import Format, Settings
 from audiobook.synthesis import store

@@ -5,18 +5,18 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 
 from audiobook.audio.spool import open_spool
+from audiobook.catalog.manifest import Manifest
 from audiobook.conversion import cache, preflight
 from audiobook.conversion.assembly import Assembly
-from audiobook.conversion.destination import Destination
 from audiobook.conversion.edition import Edition
-from audiobook.conversion.manifest import Manifest
+from audiobook.conversion.packet_reuse import Salvage
 from audiobook.conversion.plan import Line
 from audiobook.conversion.preferences import load_preferences
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.publication import Publication
 from audiobook.conversion.recording import Recorder
-from audiobook.conversion.salvage import Salvage
 from audiobook.events import Listener, WritingOutput
+from audiobook.output.destination import Destination
 from audiobook.paths import state_folder
 from audiobook.settings import Settings
 from audiobook.synthesis.synthesizer import Synthesizer

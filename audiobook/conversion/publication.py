@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.audio.container import verify_audio, write_audio
-from audiobook.audio.subtitles import Cue, write_subtitles
 from audiobook.audio.tags import Mark, Tags
+from audiobook.cancelling import until_set
+from audiobook.catalog.choices import numbering_of
+from audiobook.catalog.manifest import FileIdentity, Manifest, voice_digest
+from audiobook.catalog.timeline import Part
 from audiobook.conversion.assembly import Assembly
-from audiobook.conversion.cancelling import until_set
-from audiobook.conversion.choices import numbering_of
-from audiobook.conversion.destination import Destination
 from audiobook.conversion.edition import Edition
-from audiobook.conversion.manifest import FileIdentity, Manifest, voice_digest
-from audiobook.conversion.parts import divide
-from audiobook.conversion.timeline import Part
+from audiobook.output.destination import Destination
+from audiobook.output.parts import divide
+from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Format
 
 
@@ -90,7 +90,7 @@ class Publication:
 
     def _write_read_along(self, path: Path, tags: Tags) -> None:
         """Its audio is a file a chapter, because readers load a whole file to play from it."""
-        from audiobook.epub.readalong import SpokenSentence, write_read_along
+        from audiobook.output.readalong import SpokenSentence, write_read_along
 
         suffix = ".mp3" if self.edition.codec.format is Format.MP3 else ".m4a"
         audio_paths, sentences = {}, []

@@ -19,12 +19,12 @@ from typing import Any
 
 from audiobook.audio.codec import Codec
 from audiobook.audio.mastering import master
-from audiobook.conversion.cancelling import POLL_SECONDS, stop_if_set
+from audiobook.cancelling import POLL_SECONDS, stop_if_set
+from audiobook.catalog.timeline import Delivery
+from audiobook.conversion.packet_reuse import Salvage
 from audiobook.conversion.plan import Line, Recording
 from audiobook.conversion.progress import ProgressMeter
-from audiobook.conversion.salvage import Salvage
-from audiobook.conversion.timeline import Delivery
-from audiobook.kokoro.speech import Clip
+from audiobook.engines.kokoro.speech import Clip
 from audiobook.synthesis.store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median
 
 from audiobook.book import Block, Chapter
-from audiobook.conversion.estimate import Pace, block_seconds
+from audiobook.conversion.length.estimate import Pace, block_seconds
 from audiobook.epub.numbering import rank_of
 from audiobook.epub.wording import OWN_SECTION
 

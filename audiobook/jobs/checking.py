@@ -18,8 +18,8 @@ from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
 from audiobook.jobs.following import follow_book
 from audiobook.jobs.job import AHEAD, WAITING, Job, Summary
 from audiobook.jobs.log import explained, logged
+from audiobook.jobs.output_conflicts import shared_outputs
 from audiobook.jobs.queue import Queue, failed
-from audiobook.jobs.rivalry import shared_outputs
 
 _TRUSTED_SECONDS = 3600  # so that a run which follows `queue add` does not read every book again
 _COVER_SIDE = 320

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from audiobook.conversion import catalog
-from audiobook.conversion.choices import numbering_of, numbers_lost, renumbered
-from audiobook.conversion.locating import find_moved_book, settings_moved_along
+from audiobook.catalog import books
+from audiobook.catalog.choices import numbering_of, numbers_lost, renumbered
+from audiobook.catalog.locating import find_moved_book, settings_moved_along
+from audiobook.catalog.source import Source
 from audiobook.conversion.plan import choose_chapters
-from audiobook.conversion.source import Source
 from audiobook.errors import BookError
 from audiobook.files import stamp_of
 from audiobook.jobs.job import Job
@@ -36,7 +36,7 @@ def follow_book(job: Job) -> tuple[Job, Source]:
 def _at_the_books_path(job: Job) -> Job:
     """A watch folder notices by itself that a book was renamed."""
     if job.book_id and not (job.library or job.book.exists()):
-        known = catalog.book_with_id(job.book_id)
+        known = books.book_with_id(job.book_id)
         if known and (book := find_moved_book(known, job.book)):
             settings = settings_moved_along(job.settings, job.book, book)
             return replace(job, book=book, settings=settings, stamp=stamp_of(book))

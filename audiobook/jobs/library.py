@@ -8,10 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Metadata
-from audiobook.conversion.catalog import KnownBook
-from audiobook.conversion.manifest import all_headers
-from audiobook.conversion.naming import Names, safe_name
-from audiobook.conversion.source import Source
+from audiobook.catalog.books import KnownBook
+from audiobook.catalog.manifest import all_headers
+from audiobook.catalog.names import Names, safe_name
+from audiobook.catalog.source import Source
 from audiobook.files import file_sha256
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained, log

@@ -10,7 +10,7 @@ from typing import Any, Self
 from audiobook.errors import AudiobookError
 from audiobook.files import stamp_of
 from audiobook.identity.sections import Numbering
-from audiobook.jobs import presence
+from audiobook.jobs import runner_locks
 from audiobook.jobs.database import Database
 from audiobook.jobs.job import AHEAD, UNFINISHED, WAITING, Job, Status
 from audiobook.paths import state_folder
@@ -47,7 +47,7 @@ class Queue:
     def jobs(self) -> list[Job]:
         """All, in order. It is cheap enough to poll, and an unchanged job is the same object."""
         holders = {job.runner for job in self._stored() if job.runner}
-        if dead := {runner for runner in holders if not presence.is_alive(runner)}:
+        if dead := {runner for runner in holders if not runner_locks.is_alive(runner)}:
             self.database.atomically(lambda: self._take_back_from(dead))
         return self._stored()
 

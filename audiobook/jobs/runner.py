@@ -17,14 +17,14 @@ from audiobook.errors import (
     VoiceError,
 )
 from audiobook.events import Listener, ignore
-from audiobook.jobs import machine, presence
+from audiobook.jobs import machine, runner_locks
 from audiobook.jobs.attempt import Attempt
 from audiobook.jobs.events import JobEnded, JobStarted, Outlook
 from audiobook.jobs.forecast import Forecast, forecast, remember_speed
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import log, logged
+from audiobook.jobs.output_conflicts import shared_outputs
 from audiobook.jobs.queue import Queue
-from audiobook.jobs.rivalry import shared_outputs
 from audiobook.settings import Device, Pauses
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -93,7 +93,7 @@ class Runner:
             # The clock on the wall, since a timer would not count a suspended machine's hours.
             return bool(stop and stop.is_set()) or bool(until and datetime.now() >= until)
 
-        with machine.staying_awake(), presence.present() as name, self._pool:
+        with machine.staying_awake(), runner_locks.holding_lock() as name, self._pool:
             try:
                 if self._check:
                     self._check_all(must_stop)

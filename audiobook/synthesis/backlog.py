@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from audiobook.kokoro.speech import Clip, Utterance
+from audiobook.engines.kokoro.speech import Clip, Utterance
 from audiobook.synthesis.devices import Processor
 
 FRAMES_PER_TOKEN = 2.6  # typical, at speed 1

@@ -10,9 +10,9 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
+from audiobook.engines.kokoro.speech import MODEL_VERSION, Clip, Utterance
 from audiobook.errors import AudiobookError, CancelledError, DeviceError, UsageError
 from audiobook.events import Event, Repairing
-from audiobook.kokoro.speech import MODEL_VERSION, Clip, Utterance
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.pool import Pool
 

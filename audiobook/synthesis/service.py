@@ -12,7 +12,7 @@ from audiobook.synthesis.serving import serve
 
 if TYPE_CHECKING:
     from audiobook.checksums import FileState
-    from audiobook.kokoro.speech import Clip, Utterance
+    from audiobook.engines.kokoro.speech import Clip, Utterance
 
 
 class Service:
@@ -33,7 +33,7 @@ class Service:
         return describe_runtime()
 
     def check_built_forms(self) -> None:
-        from audiobook.kokoro.forms import Forms, built_forms
+        from audiobook.engines.kokoro.forms import Forms, built_forms
 
         forms = Forms(self._listener)
         for form in built_forms():
@@ -43,7 +43,7 @@ class Service:
         """`checked` is what the parent has read already. Returns the files that the model uses."""
         use_runtime(setup.processor.backend)
         from audiobook.checksums import Checksums
-        from audiobook.kokoro.forms import Forms
+        from audiobook.engines.kokoro.forms import Forms
         from audiobook.synthesis.backends.loading import load_model
 
         forms = Forms(self._listener, checksums=Checksums(checked))

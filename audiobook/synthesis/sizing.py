@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from audiobook.kokoro.packing import LADDER
-from audiobook.kokoro.speech import FRAMES_PER_SECOND
+from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
 from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, Setup

@@ -3,7 +3,7 @@
 from concurrent.futures import Future
 from typing import Protocol
 
-from audiobook.kokoro.speech import Clip, Utterance
+from audiobook.engines.kokoro.speech import Clip, Utterance
 
 
 class Synthesizer(Protocol):

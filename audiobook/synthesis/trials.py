@@ -14,20 +14,20 @@ from typing import Literal
 import msgspec
 
 from audiobook.disposable import lock_at, make_folder
+from audiobook.engines.kokoro.forms import FORMS_VERSION, last_repair_time, unchecked_forms
+from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
+from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import Listener
 from audiobook.files import read_record, write_record, writing_in
-from audiobook.kokoro.forms import FORMS_VERSION, last_repair_time, unchecked_forms
-from audiobook.kokoro.packing import LADDER
-from audiobook.kokoro.speech import SAMPLE_RATE, Clip, Utterance
-from audiobook.kokoro.voices import NARRATOR, load_voice
 from audiobook.paths import state_folder
 from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, TestingDevice, is_plausible_speed
 from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.station import Station, check_built_forms, lone_cpu_station
 from audiobook.synthesis.worker import WorkerError
+from audiobook.synthesis.worker_slot import Station, check_built_forms, lone_cpu_station
 
 # "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.
 _PHRASE = "ʃˌi sˈɛlz fɹˈɛʃ fˈɪʃ."

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
+from audiobook.engines.kokoro.forms import Forms
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
 from tests.speaking import cpu_model
 
 

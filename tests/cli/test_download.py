@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from audiobook.kokoro.voice_checksums import VOICE_CHECKSUMS
+from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
 from audiobook.paths import models_folder, voices_folder
 from tests.packaging.running import assert_is_audiobook, write_tiny_book
 

@@ -11,4 +11,4 @@ def book(tmp_path):
 @pytest.fixture
 def short_parts(monkeypatch):
     """Parts of ten seconds, in place of a day."""
-    monkeypatch.setattr("audiobook.conversion.parts.LONGEST_PART_SECONDS", 10)
+    monkeypatch.setattr("audiobook.output.parts.LONGEST_PART_SECONDS", 10)

@@ -1,15 +1,15 @@
 import pytest
 
 from audiobook.audio.codec import Codec
+from audiobook.catalog.lexicons import corrections_path
+from audiobook.catalog.source import Source
 from audiobook.conversion.cache import evict
 from audiobook.conversion.correction import find_audiobook, moment_at, save_corrections
 from audiobook.conversion.edition import Edition
-from audiobook.conversion.lexicons import corrections_path
-from audiobook.conversion.source import Source
 from audiobook.convert import convert
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import ignore
-from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.store import ClipStore
 from audiobook.text.lexicon_file import parse_entry, user_lexicon_path

@@ -6,14 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.book import Block, BlockKind
-from audiobook.conversion.counting import count_text
 from audiobook.conversion.edition import Edition
-from audiobook.conversion.estimate import Pace, estimate_seconds, estimate_text_seconds
-from audiobook.conversion.paces import LANGUAGE_RATES, VOICE_STRETCHES
+from audiobook.conversion.length.counting import count_text
+from audiobook.conversion.length.estimate import Pace, estimate_seconds, estimate_text_seconds
+from audiobook.conversion.length.paces import LANGUAGE_RATES, VOICE_STRETCHES
 from audiobook.convert import convert
+from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
+from audiobook.engines.kokoro.voices import NARRATOR, list_voices
 from audiobook.events import ignore
-from audiobook.kokoro.voice_checksums import VOICE_CHECKSUMS
-from audiobook.kokoro.voices import NARRATOR, list_voices
 from audiobook.settings import MAX_SPEED, MIN_SPEED, Format, Pauses, Settings
 
 ENGLISH = Pace("en-us", NARRATOR)

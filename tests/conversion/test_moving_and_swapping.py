@@ -8,12 +8,12 @@ import threading
 import pytest
 
 from audiobook import events
+from audiobook.catalog.forgetting import forget_missing_audiobooks
+from audiobook.catalog.lexicons import lexicon_for
+from audiobook.catalog.manifest import all_headers
+from audiobook.catalog.source import Source
 from audiobook.conversion.cache import evict
 from audiobook.conversion.correction import find_audiobook
-from audiobook.conversion.forgetting import forget_missing_audiobooks
-from audiobook.conversion.lexicons import lexicon_for
-from audiobook.conversion.manifest import all_headers
-from audiobook.conversion.source import Source
 from audiobook.errors import BookError, CancelledError, OutputError
 from audiobook.settings import Format, Settings, Subtitles
 from tests.converting import fix, names_beside, run, titles_heard

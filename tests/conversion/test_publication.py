@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 from mutagen.id3 import ID3
 from mutagen.mp4 import MP4, Atoms
 
-from audiobook.conversion.parts import LONGEST_PART_SECONDS, divide
+from audiobook.catalog.timeline import ChapterTime, ChunkTime
 from audiobook.conversion.preflight import appraise, check_disks
-from audiobook.conversion.timeline import ChapterTime, ChunkTime
 from audiobook.errors import OutputError
+from audiobook.output.parts import LONGEST_PART_SECONDS, divide
 from audiobook.settings import Format, Pauses, Settings, Subtitles
 from tests.audio.test_cover import picture
 from tests.converting import STORY, names_beside, run, write_book

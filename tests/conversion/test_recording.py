@@ -13,9 +13,9 @@ from audiobook.conversion.narrator import Narrator
 from audiobook.conversion.plan import Line
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.recording import Recorder
+from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
-from audiobook.kokoro.voices import load_voice
 from audiobook.settings import Format
 from audiobook.synthesis.store import ClipStore
 from audiobook.text.chunks import Chunk, Pause

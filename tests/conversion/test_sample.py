@@ -1,7 +1,7 @@
 import pytest
 
 from audiobook.book import Block, BlockKind, Chapter
-from audiobook.conversion.estimate import Pace, estimate_seconds
+from audiobook.conversion.length.estimate import Pace, estimate_seconds
 from audiobook.conversion.sample import sample_of
 from audiobook.errors import OutputError
 from audiobook.settings import Pauses

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.audio.subtitles import Cue, write_subtitles
 from audiobook.book import Block, BlockKind, Chapter
+from audiobook.catalog.timeline import ChunkTime, Delivery
 from audiobook.conversion.alignment import cue_times, sentence_times
-from audiobook.conversion.timeline import ChunkTime, Delivery
 from audiobook.convert import convert
+from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Device, Settings, Subtitles
 from audiobook.text.script import ScriptWriter
 from tests.converting import STORY, run, write_book

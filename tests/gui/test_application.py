@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from audiobook.engines.kokoro.speech import SAMPLE_RATE
+from audiobook.engines.kokoro.voices import list_voices
 from audiobook.jobs.queue import Queue
-from audiobook.kokoro.speech import SAMPLE_RATE
-from audiobook.kokoro.voices import list_voices
 from audiobook_gui import wording
 from audiobook_gui.studio import speaker
 

@@ -5,8 +5,8 @@ from PIL import Image
 from PySide6.QtWidgets import QFileDialog
 
 from audiobook.book import Block, BlockKind
-from audiobook.conversion.lexicons import corrections_path, lexicon_for
-from audiobook.conversion.source import Source
+from audiobook.catalog.lexicons import corrections_path, lexicon_for
+from audiobook.catalog.source import Source
 from audiobook.settings import Settings
 from audiobook_gui.book.corrections import save_correction
 from audiobook_gui.book.names import CORRECTION

@@ -4,7 +4,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
-from audiobook.kokoro.download import REVISION
+from audiobook.engines.kokoro.download import REVISION
 from audiobook.settings import Device
 from audiobook_gui.studio.facts import DeviceFacts
 

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.errors import BookError
-from audiobook.jobs import presence
+from audiobook.jobs import runner_locks
 from audiobook.jobs.database import QueueError
 from audiobook.jobs.finding import find_books
 from audiobook.jobs.forecast import forecast, remember_speed
@@ -100,7 +100,7 @@ def test_moving_jobs_is_moving_in_a_list(moves):
 def test_a_dead_runners_job_comes_back_and_goes_last_if_it_keeps_killing(queue):
     add(queue, "poison", "good")
     for order in [1, 2], [1, 2], [2, 1]:
-        with presence.present() as runner:
+        with runner_locks.holding_lock() as runner:
             put(queue, 1, status=Status.RUNNING, runner=runner, progress=0.5)
             assert queue.job(1).status == "running"
         assert (queue.job(1).status, queue.job(1).progress) == ("queued", 0.5)

@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from audiobook.disposable import remove
+from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import ignore
 from audiobook.jobs import forecast
-from audiobook.kokoro.packing import LADDER
-from audiobook.kokoro.speech import Clip
 from audiobook.settings import Device
 from audiobook.synthesis import runtimes, trials
 from audiobook.synthesis.devices import CPU, Processor

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import pytest
 
+from audiobook.catalog.lexicons import corrections_path
+from audiobook.catalog.names import place_id
+from audiobook.catalog.source import Source
 from audiobook.conversion.correction import find_audiobook, moment_at
-from audiobook.conversion.lexicons import corrections_path
-from audiobook.conversion.naming import place_id
 from audiobook.conversion.preferences import Preferences, load_preferences
-from audiobook.conversion.source import Source
 from audiobook.convert import convert
 from audiobook.jobs.library import Library
 from audiobook.jobs.queue import Queue

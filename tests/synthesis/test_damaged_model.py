@@ -9,17 +9,17 @@ import pytest
 
 from audiobook import checksums
 from audiobook.checksums import receipt_path
+from audiobook.engines.kokoro.download import fetch, local_path
+from audiobook.engines.kokoro.forms import Forms, ncnn_form
+from audiobook.engines.kokoro.network import PROSODY
+from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import Repairing, ignore
-from audiobook.kokoro.download import fetch, local_path
-from audiobook.kokoro.forms import Forms, ncnn_form
-from audiobook.kokoro.network import PROSODY
-from audiobook.kokoro.weights import PUBLIC_GRAPH
 from audiobook.synthesis import devices
 from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import CPU, Setup
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.station import forms_for
 from audiobook.synthesis.trials import Trials
+from audiobook.synthesis.worker_slot import forms_for
 from audiobook.text.tagger import tagger_folder
 from tests.damaging import flip_a_bit, zero
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance

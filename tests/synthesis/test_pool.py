@@ -10,11 +10,11 @@ import pytest
 
 from audiobook.checksums import folder_checksums, write_receipt
 from audiobook.convert import convert
+from audiobook.engines.kokoro.forms import Forms
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
 from audiobook.settings import Device, Settings
-from audiobook.synthesis import station
+from audiobook.synthesis import worker_slot
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.devices import DeviceDropped, Processor, Setup
 from audiobook.synthesis.pool import Pool
@@ -62,7 +62,7 @@ def assert_right(futures, batch):
 def test_a_book_comes_out_whole_though_workers_are_killed_and_stalled(tmp_path, monkeypatch):
     whole = convert(SAMPLE, Settings(output=tmp_path / "unbroken.m4b", device=Device.CPU))
     monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "second home"))
-    monkeypatch.setattr(station, "PATIENCE_SECONDS", 15)
+    monkeypatch.setattr(worker_slot, "PATIENCE_SECONDS", 15)
     faults, victims = [None, psutil.Process.kill, psutil.Process.suspend, psutil.Process.kill], []
 
     def sabotage(future):

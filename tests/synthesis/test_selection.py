@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import ignore
-from audiobook.kokoro.speech import Clip
 from audiobook.settings import Device
 from audiobook.synthesis import devices, host, selection, sizing, survey
 from audiobook.synthesis.devices import CPU, Processor

@@ -5,8 +5,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip
 from audiobook.errors import DeviceError, OutputError
-from audiobook.kokoro.speech import SAMPLE_RATE, Clip
 from audiobook.synthesis.store import BYTES_PER_SECOND, ClipStore
 from tests.tones import tone
 

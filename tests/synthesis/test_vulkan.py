@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from audiobook.convert import convert
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.network import VOCODER
+from audiobook.engines.kokoro.operations import Feed, Segment, Shape, SnakeLayer
+from audiobook.engines.kokoro.weights import load_weights
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.network import VOCODER
-from audiobook.kokoro.operations import Feed, Segment, Shape, SnakeLayer
-from audiobook.kokoro.weights import load_weights
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.backends.cpu import CpuRunner
 from audiobook.synthesis.backends.strips import StripRunner

@@ -3,10 +3,10 @@
 import sys
 from collections.abc import Sequence
 
-from audiobook.kokoro.cpu_lowering import CpuOperations
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.operations import Feed, Segment
-from audiobook.kokoro.speech import Floats
+from audiobook.engines.kokoro.cpu_lowering import CpuOperations
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.operations import Feed, Segment
+from audiobook.engines.kokoro.speech import Floats
 from audiobook.synthesis.backends.sessions import Session
 
 

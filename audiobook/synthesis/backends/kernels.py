@@ -6,8 +6,8 @@ from pathlib import Path
 
 from audiobook.checksums import Checksums, folder_checksums, read_receipt, write_receipt
 from audiobook.disposable import remove
+from audiobook.engines.kokoro.forms import kernels_folder
 from audiobook.events import Listener, Repairing
-from audiobook.kokoro.forms import kernels_folder
 from audiobook.model_folders import writing_models
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor

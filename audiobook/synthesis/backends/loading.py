@@ -1,9 +1,9 @@
 """Putting the model together for one device."""
 
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.model import Model, SegmentRunner
-from audiobook.kokoro.network import PROSODY, VOCODER
-from audiobook.kokoro.operations import Segment
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model import Model, SegmentRunner
+from audiobook.engines.kokoro.network import PROSODY, VOCODER
+from audiobook.engines.kokoro.operations import Segment
 from audiobook.settings import Device
 from audiobook.synthesis.backends.cpu import CpuRunner
 from audiobook.synthesis.backends.recurrent import BatchedRecurrentRunner

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from audiobook.kokoro.model import Encoding
-from audiobook.kokoro.speech import Floats, Integers
+from audiobook.engines.kokoro.model import Encoding
+from audiobook.engines.kokoro.speech import Floats, Integers
 from audiobook.synthesis.backends.sessions import Session
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import onnxruntime
 from numpy.typing import NDArray
 
-from audiobook.kokoro.speech import Floats
+from audiobook.engines.kokoro.speech import Floats
 from audiobook.settings import Device
 from audiobook.synthesis.devices import CPU, Processor
 

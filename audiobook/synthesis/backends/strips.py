@@ -3,10 +3,17 @@
 import threading
 from collections.abc import Sequence
 
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.operations import Feed, Segment
-from audiobook.kokoro.packing import GAP_FRAMES, LADDER, pack, plan_strips, steps_dimension, unpack
-from audiobook.kokoro.speech import Floats
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.operations import Feed, Segment
+from audiobook.engines.kokoro.packing import (
+    GAP_FRAMES,
+    LADDER,
+    pack,
+    plan_strips,
+    steps_dimension,
+    unpack,
+)
+from audiobook.engines.kokoro.speech import Floats
 from audiobook.synthesis.backends.kernels import kernel_cache
 from audiobook.synthesis.backends.sessions import FixedShapes, Session
 from audiobook.synthesis.devices import CompilingKernels, Setup

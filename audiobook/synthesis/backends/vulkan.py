@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import ncnn
 import numpy as np
 
-from audiobook.kokoro.forms import Forms
-from audiobook.kokoro.operations import Feed, Segment
-from audiobook.kokoro.speech import Floats
+from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.operations import Feed, Segment
+from audiobook.engines.kokoro.speech import Floats
 from audiobook.settings import Device
 from audiobook.synthesis.devices import CompilingKernels, Processor, Setup, pci_name
 

@@ -20,7 +20,7 @@ from audiobook.synthesis.serving import serve
 from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
 
 if TYPE_CHECKING:
-    from audiobook.conversion.source import Source
+    from audiobook.catalog.source import Source
 
 _SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")
 _SPEECH_AND_NARRATION = re.compile(r"[“\"‘«„「—].{5,70}[”\"’»“」] ?\w.{8,70}")
@@ -34,9 +34,13 @@ class Service:
 
     def outline(self, path: Path, settings: Settings, numbering: Numbering | None) -> Outline:
         """The numbers in `settings` follow `numbering`, which may be of an earlier reading."""
-        from audiobook.conversion.choices import numbering_of, renumbered
-        from audiobook.conversion.estimate import Pace, estimate_seconds, estimate_text_seconds
-        from audiobook.conversion.lexicons import corrections_path
+        from audiobook.catalog.choices import numbering_of, renumbered
+        from audiobook.catalog.lexicons import corrections_path
+        from audiobook.conversion.length.estimate import (
+            Pace,
+            estimate_seconds,
+            estimate_text_seconds,
+        )
         from audiobook.conversion.sample import sample_of
 
         source = _source(path)
@@ -90,7 +94,7 @@ class Service:
         return next(piece.text for piece in pieces if piece.number == number)
 
     def names(self, path: Path, settings: Settings) -> list[Name]:
-        from audiobook.conversion.lexicons import lexicon_for
+        from audiobook.catalog.lexicons import lexicon_for
         from audiobook.conversion.narrator import choose_narrator
         from audiobook.conversion.plan import choose_chapters
         from audiobook.text.guesses import guessed_words
@@ -104,7 +108,7 @@ class Service:
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
     def cast(self, voice: str | None, language: str) -> Cast:
-        from audiobook.kokoro.voices import list_voices, parse_blend
+        from audiobook.engines.kokoro.voices import list_voices, parse_blend
         from audiobook.text.languages import spoken_language
 
         voices = (VoiceFacts(each.name, each.language, each.gender) for each in list_voices())
@@ -139,8 +143,8 @@ class Service:
                     load_phonemiser(spoken)
 
     def has_model(self) -> bool:
-        from audiobook.kokoro.download import local_path
-        from audiobook.kokoro.weights import PUBLIC_GRAPH
+        from audiobook.engines.kokoro.download import local_path
+        from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 
         return local_path(PUBLIC_GRAPH[0]).is_file()
 
@@ -188,7 +192,7 @@ def _source(path: Path) -> "Source":
 
 @lru_cache(maxsize=1)
 def _open(path: Path, stamp: str | None) -> "Source":
-    from audiobook.conversion.source import Source
+    from audiobook.catalog.source import Source
 
     return Source(path)
 

@@ -1,0 +1,1 @@
+"""What is known of books and audiobooks, wherever their files are moved."""

@@ -1,0 +1,51 @@
+"""All that decides an audiobook, in a form that can be compared without making it."""
+
+import json
+from dataclasses import dataclass, replace
+from importlib.metadata import version
+from typing import Any, Self
+
+from audiobook.engines.kokoro.speech import MODEL_VERSION
+from audiobook.settings import Settings
+
+PROGRAM_VERSION = version("kokoro-audiobook")
+
+# Every other setting shapes the audiobook, so a new one counts unless it is named here.
+_INAUDIBLE_SETTINGS = ("output", "device", "overwrite", "afresh")
+_SETTINGS_HELD_APART = ("cover", "lexicon", "usual_voice")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    program_version: str
+    model_version: int
+    source_sha256: str
+    cover_sha256: str | None
+    settings: dict[str, Any]
+    # These two serve all of the user's books, and a change in them leaves most as they were.
+    lexicon_digest: str
+    usual_voice: str | None
+
+    @classmethod
+    def of(
+        cls, source_sha256: str, cover_sha256: str | None, lexicon_digest: str, settings: Settings
+    ) -> Self:
+        return cls(
+            PROGRAM_VERSION,
+            MODEL_VERSION,
+            source_sha256,
+            cover_sha256,
+            {
+                name: value
+                for name, value in json.loads(settings.to_json()).items()
+                if name not in (*_INAUDIBLE_SETTINGS, *_SETTINGS_HELD_APART)
+            },
+            lexicon_digest,
+            settings.usual_voice,
+        )
+
+    def may_equal(self, other: Self) -> bool:
+        """Whether both give the same audiobook, provided that they plan the same lines."""
+        return other == replace(
+            self, lexicon_digest=other.lexicon_digest, usual_voice=other.usual_voice
+        )

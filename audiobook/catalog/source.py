@@ -1,0 +1,60 @@
+"""A book's file, hashed once and read once for each way of reading it."""
+
+import threading
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+
+from audiobook.book import Book, Notes
+from audiobook.catalog import books
+from audiobook.errors import BookError
+from audiobook.files import file_sha256, stamp_of
+from audiobook.settings import Settings
+
+_READINGS_KEPT = 3  # as it is narrated, with nothing put back, and with no notes
+
+
+class Source:
+    def __init__(self, path: Path) -> None:
+        self.path = path.absolute()
+        self._given_path = path  # for messages
+        self.stamp = stamp_of(path)
+        self._lock = threading.Lock()
+        self._read = lru_cache(_READINGS_KEPT)(partial(_read, path, self.stamp))
+        self._known: books.KnownBook | None = None
+
+    @cached_property
+    def sha256(self) -> str:
+        return input_sha256(self._given_path)
+
+    def read(self, settings: Settings) -> Book:
+        """Threads that ask together share one reading."""
+        with self._lock:
+            return self._read(settings.notes, settings.include, settings.language)
+
+    def identify(self, settings: Settings) -> books.KnownBook:
+        """Which book it is. Content that was never seen before is read with `settings`."""
+        if self._known is None:
+            self._known = books.identify(self.path, self.sha256, lambda: self.read(settings))
+        return self._known
+
+
+def _read(
+    path: Path, stamp: str | None, notes: Notes, include: tuple[int, ...], language: str | None
+) -> Book:
+    from audiobook.epub import read_book
+
+    book = read_book(path, notes=notes, include=include, language=language)
+    if stamp_of(path) != stamp:  # one book's text must not be recorded under another's hash
+        raise BookError(f"{path} changed while it was read. Run the same command again.")
+    return book
+
+
+def input_sha256(path: Path) -> str:
+    try:
+        if path.exists() and not path.is_file():
+            raise BookError(f"{path} is not a file. Name the file itself.")
+        return file_sha256(path)
+    except OSError as error:
+        raise BookError(
+            f"Cannot read {path}: {error.strerror}. Check its name and its permissions."
+        ) from error

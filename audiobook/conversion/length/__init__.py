@@ -1,0 +1,1 @@
+"""How long a text will take to say, before it is phonemised."""

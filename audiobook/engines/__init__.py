@@ -1,0 +1,1 @@
+"""The engines that speak. Nothing outside this package knows any one of them."""

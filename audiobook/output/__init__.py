@@ -1,0 +1,1 @@
+"""The files that a conversion writes, and how they reach their place."""

@@ -1,0 +1,53 @@
+"""Writes a book as an EPUB 3 with media overlays, which highlight each sentence as it is spoken."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import mutagen
+
+from audiobook.book import Book
+from audiobook.epub.archive import Archive, open_book
+from audiobook.epub.markup import MarkupError
+from audiobook.epub.plain import is_plain
+from audiobook.errors import BookError
+from audiobook.output.readalong.binding import bind
+from audiobook.output.readalong.copying import NarratedCopy
+from audiobook.output.readalong.output import Output
+from audiobook.output.readalong.sentences import SpokenSentence, StaleError, Transcript
+
+__all__ = ["SpokenSentence", "write_read_along"]
+
+
+def write_read_along(
+    source: Path,
+    book: Book,
+    sentences: Iterable[SpokenSentence],
+    audio_files: Mapping[int, Path],
+    destination: Path,
+) -> None:
+    """Copy `source`, from which `book` was read, and add the narration.
+
+    `sentences` are in spoken order, and `audio_files` are .m4a or .mp3 files by chapter number.
+    Chapters that have no sentences stay as silent text.
+    """
+    audio_seconds = {number: _seconds_of(path) for number, path in audio_files.items()}
+    with tempfile.TemporaryDirectory() as folder:
+        epub = source
+        if is_plain(source):
+            epub = Path(folder, "bound.epub")
+            book = bind(source, book, epub)
+        transcript = Transcript(book, sentences, audio_seconds)
+        try:
+            with open_book(epub) as file, Output(destination) as output:
+                NarratedCopy(Archive(epub, file), book, transcript, output).write(audio_files)
+        except StaleError as error:
+            raise BookError(f"{source} changed while it was narrated. Convert it again.") from error
+        except MarkupError as error:
+            raise BookError(
+                f"{source} has a page that cannot be read, as {error}. Download it again."
+            ) from error
+
+
+def _seconds_of(audio: Path) -> float:
+    return float(mutagen.File(audio).info.length)

@@ -1,0 +1,103 @@
+"""Binds a plain text or Markdown book as an EPUB, with a page for each chapter."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from lxml import etree
+
+from audiobook.book import Block, Book, Metadata, Origin
+from audiobook.epub.archive import open_book
+from audiobook.epub.markup import Element, tag_of, text_in_order
+from audiobook.epub.plain import read_as_page
+from audiobook.epub.traits import BLOCK_TAGS
+from audiobook.output.readalong.output import Output
+from audiobook.output.readalong.xml import OPF, PREFIXES, XHTML, XHTML_TYPE, add, in_namespace, link
+
+_PACKAGE = "book/package.opf"
+_CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>
+<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container" version="1.0"><rootfiles>
+<rootfile full-path="{_PACKAGE}" media-type="application/oebps-package+xml"/>
+</rootfiles></container>
+"""
+# These would run code, or need files that are no part of the book.
+_HIDDEN_TAGS = {"audio", "img", "script", "style", "video"}
+_OUTSIDE_LINKS = ("http://", "https://", "mailto:")
+
+
+def bind(source: Path, book: Book, destination: Path) -> Book:
+    """Write an EPUB 2 with the least that can be upgraded. Give the book with its origins there."""
+    with open_book(source) as file:
+        root = in_namespace(read_as_page(source, file)[0], XHTML)
+    for element in root.iter("*"):
+        _make_self_contained(element)
+    chapter_starts = sorted(
+        next((origin.offset for block in chapter.blocks for origin in block.origins), 0)
+        for chapter in book.chapters
+    )
+    pages = dict(_pages(root, chapter_starts[1:], book.metadata.language))
+    starts = list(pages)
+    names = [f"book/{number}.xhtml" for number in range(1, len(pages) + 1)]
+    with Output(destination) as output:
+        output.writestr("META-INF/container.xml", _CONTAINER)
+        output.write_xml(_PACKAGE, _package(book.metadata, names))
+        for name, page in zip(names, pages.values(), strict=True):
+            output.write_xml(name, page)
+
+    def moved(block: Block) -> Block:
+        if not block.origins:
+            return block
+        page = bisect_right(starts, block.origins[0].offset) - 1
+        origins = (Origin(o.start, names[page], o.offset - starts[page]) for o in block.origins)
+        return replace(block, origins=tuple(origins))
+
+    chapters = (replace(c, blocks=tuple(map(moved, c.blocks))) for c in book.chapters)
+    return replace(book, chapters=tuple(chapters))
+
+
+def _make_self_contained(element: Element) -> None:
+    """The text stays, hidden if need be, because origins count it."""
+    tag = tag_of(element)
+    if tag in _HIDDEN_TAGS or tag == "iframe":
+        element.tag = f"{{{XHTML}}}span"
+        element.attrib.clear()
+        if tag in _HIDDEN_TAGS:
+            element.set("hidden", "")
+    for name, value in element.items():
+        if name.startswith("on") or (name == "href" and not value.startswith(_OUTSIDE_LINKS)):
+            del element.attrib[name]
+
+
+def _pages(root: Element, breaks: list[int], language: str) -> Iterator[tuple[int, Element]]:
+    """Each page with its text's offset. One starts at each element that a chapter opens in."""
+    source = root.find("{*}body")
+    assert source is not None
+    page, body = _blank_page(language)
+    body.text = source.text
+    yield 0, page
+    offset = len(source.text or "")
+    for element in list(source):
+        end = offset + len(text_in_order(element))
+        has_a_break = bisect_right(breaks, end - 1) > bisect_right(breaks, offset - 1)
+        if has_a_break and offset and tag_of(element) in BLOCK_TAGS:
+            page, body = _blank_page(language)
+            yield offset, page
+        body.append(element)
+        offset = end + len(element.tail or "")
+
+
+def _blank_page(language: str) -> tuple[Element, Element]:
+    page = etree.Element(f"{{{XHTML}}}html", lang=language, nsmap={None: XHTML})
+    return page, add(page, "body")
+
+
+def _package(metadata: Metadata, pages: list[str]) -> Element:
+    package = etree.Element(f"{{{OPF}}}package", nsmap={None: OPF, "dc": PREFIXES["dc"]})
+    entries, manifest, spine = (add(package, tag) for tag in ("metadata", "manifest", "spine"))
+    for author in metadata.authors:
+        add(entries, "dc:creator", author)
+    for number, name in enumerate(pages, 1):
+        add(manifest, "item", id=f"p{number}", href=link(_PACKAGE, name), media_type=XHTML_TYPE)
+        add(spine, "itemref", idref=f"p{number}")
+    return package

@@ -1,0 +1,43 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from audiobook.engines.kokoro.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
+from audiobook.epub import read_book
+from audiobook.settings import Device
+from audiobook.synthesis.backlog import Backlog
+from audiobook.synthesis.devices import Processor
+from audiobook.synthesis.sizing import Verdict, setup_for
+from audiobook.text.script import ScriptWriter
+from tests.speaking import cpu_model, utterance
+
+
+@given(st.lists(st.integers(1, 40) | st.integers(1, 1022), max_size=120), st.integers(3, 5))
+def test_every_utterance_is_in_one_strip_with_room_for_it(frame_counts, rungs):
+    strips = plan_strips(frame_counts, LADDER[:rungs])
+    assert sorted(i for strip in strips for i in strip.members) == list(range(len(frame_counts)))
+    for strip in strips:
+        assert strip.frame_count in LADDER[:rungs]
+        assert len(strip.members) <= SLOTS
+        assert sum(frame_counts[i] + GAP_FRAMES for i in strip.members) <= strip.frame_count
+
+
+@pytest.mark.parametrize("chapters", [1, pytest.param(10, marks=pytest.mark.slow)])
+def test_strips_are_nine_tenths_full_on_a_real_novel(chapters, shared):
+    book = read_book(shared / "books" / "se-jekyll-hyde.epub")
+    with ScriptWriter("en-us") as writer:
+        said = [utterance(c.phonemes) for ch in book.chapters[:chapters] for c in writer.chunks(ch)]
+    frames = {each: int(cpu_model().time([each])[0].durations.sum()) for each in said}
+
+    for longest in LADDER[2:]:
+        setup = setup_for(Processor(Device.CUDA, "any"), Verdict(55, True, longest))
+        backlog, room = Backlog(), 0
+        for each in said:
+            backlog.submit(each)
+        while batch := backlog.take(setup.batch_frames):
+            counts = [min(frames[job.utterance], longest - GAP_FRAMES) for job in batch]
+            strips = plan_strips(counts, [rung for rung in LADDER if rung <= longest])
+            room += sum(strip.frame_count for strip in strips)
+        fill = sum(min(count, longest) for count in frames.values()) / room
+        print(f"strips of up to {longest} frames: {fill:.1%} full")
+        assert fill >= 0.9
