@@ -4,9 +4,10 @@ import os
 import threading
 import time
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+from audiobook.catalog.manifest import Manifest
 from audiobook.catalog.source import Source
 from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.events import Listener, ignore
@@ -47,29 +48,48 @@ def convert(
     `settings.overwrite`, an unchanged audiobook of the same book, unless that has more of it.
     Every expected failure is an AudiobookError.
     """
-    started, book, cancel = time.monotonic(), Path(book), cancel or threading.Event()
-    destination = Destination(Source(book), settings, replace_own)
+    started, cancel = time.monotonic(), cancel or threading.Event()
+    source = Source(Path(book))
+    destination = Destination(source, settings, replace_own)
     with destination.claimed(listener, cancel), ExitStack() as stack:
-        manifest = manifest_if_up_to_date(destination, settings, listener)
-        up_to_date, synthesized = manifest is not None, 0
-        if manifest is None:
-            destination.check_free()
-            synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
-            if isinstance(synthesizer, Pool):  # only a pool has a model of its own to load
-                synthesizer.start()
-            # Imported only now, so that the model loads meanwhile and a rerun never pays for it.
-            from audiobook.conversion.production import produce
-
-            manifest, synthesized = produce(destination, settings, synthesizer, listener, cancel)
-        else:
+        if manifest := manifest_if_up_to_date(destination, settings, listener):
             destination.remember(manifest)
-        return Result(
-            book=book,
-            outputs=tuple(manifest.paths),
-            audio_seconds=round(manifest.audio_seconds, 3),
-            synthesized_chunks=synthesized,
-            reused_chunks=manifest.chunk_count - synthesized,
-            wall_seconds=round(time.monotonic() - started, 3),
-            devices=synthesizer.devices if synthesizer and synthesized else (),
-            up_to_date=up_to_date,
-        )
+            return replace(_result(book, manifest, started), up_to_date=True)
+        destination.check_free()
+        synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
+        if isinstance(synthesizer, Pool):  # only a pool has a model of its own to load
+            synthesizer.start()
+
+        # These are imported late, so that the model loads meanwhile and a rerun never needs them.
+        from audiobook.conversion import assembly, cache, preflight, publication, recording
+        from audiobook.conversion.edition import Edition
+
+        edition = Edition.of(source, settings, listener)  # file -> Manuscript -> Book
+        preflight.check(edition, destination, settings, listener)
+        tags = edition.tags(listener)
+        with cache.keeping_clips(destination.id, settings.afresh) as clips:
+            lines = clips.noting(edition.lines(listener))  # Book -> Chunks
+            recordings = recording.record(  # Chunks -> Clips -> packets
+                lines, edition, synthesizer, clips.store, destination, listener, cancel
+            )
+            with assembly.assemble(recordings, edition.codec, settings) as audio:
+                manifest = publication.publish(audio, edition, tags, destination, listener, cancel)
+        return _result(book, manifest, started, audio.synthesized_chunks, synthesizer.devices)
+
+
+def _result(
+    book: str | os.PathLike[str],
+    manifest: Manifest,
+    started: float,
+    synthesized_chunks: int = 0,
+    devices: tuple[str, ...] = (),
+) -> Result:
+    return Result(
+        book=Path(book),
+        outputs=tuple(manifest.paths),
+        audio_seconds=round(manifest.audio_seconds, 3),
+        synthesized_chunks=synthesized_chunks,
+        reused_chunks=manifest.chunk_count - synthesized_chunks,
+        wall_seconds=round(time.monotonic() - started, 3),
+        devices=devices if synthesized_chunks else (),
+    )

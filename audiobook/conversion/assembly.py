@@ -1,16 +1,19 @@
 """Lays recordings end to end, and notes when each chunk, sentence and chapter is heard."""
 
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from audiobook.audio.spool import Spool
+from audiobook.audio.codec import Codec
+from audiobook.audio.spool import Spool, open_spool
 from audiobook.book import Chapter
 from audiobook.catalog.timeline import ChapterTime, ChunkTime, TextTime
 from audiobook.conversion.alignment import TimedChunk, cue_times, sentence_times
 from audiobook.conversion.plan import Recording
 from audiobook.errors import BookError
 from audiobook.output.subtitles import Cue
+from audiobook.paths import state_folder
 from audiobook.settings import Settings
 
 
@@ -61,3 +64,15 @@ class Assembly:
             round(self.spool.seconds, 3),
             recording.delivery,
         )
+
+
+@contextmanager
+def assemble(
+    recordings: Generator[Recording, None, None], codec: Codec, settings: Settings
+) -> Iterator[Assembly]:
+    """Draws every recording. Their packets stay in a temporary file until the block ends."""
+    with open_spool(state_folder(), codec) as spool:
+        assembly = Assembly(spool, settings)
+        with closing(recordings):
+            assembly.lay(recordings)
+        yield assembly

@@ -5,16 +5,21 @@ belong to finished books, which go oldest first, and which to unfinished work, w
 """
 
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
+from audiobook.conversion.preferences import load_preferences
 from audiobook.disposable import lock_at, make_room_for_file, remove
 from audiobook.files import writing_in
 from audiobook.synthesis.store import ClipStore
+
+if TYPE_CHECKING:
+    from audiobook.conversion.plan import Line
 
 _UNFINISHED, _FINISHED = ".unfinished", ".finished"
 
@@ -26,40 +31,48 @@ class Usage:
     unfinished_bytes: int
 
 
-@contextmanager
-def open_store(output_id: str, afresh: bool) -> Iterator[ClipStore]:
-    """With `afresh`, it lacks every clip from before the first try at speaking this output afresh.
+class Ledger:
+    """The list of one conversion's clips."""
 
-    So a run that was stopped goes on from its own clips.
+    def __init__(self, store: ClipStore, path: Path) -> None:
+        self.store = store
+        self._path = path
+
+    def noting(self, lines: Generator["Line", None, None]) -> Generator["Line", None, None]:
+        """The same lines, each listed before its clip can be made."""
+        noted = _keys(self._path)
+        with closing(lines):
+            for line in lines:
+                if line.key not in noted:
+                    noted.add(line.key)
+                    with writing_in(self._path.parent), self._path.open("ab") as file:
+                        # The newline comes first, in case a kill tore the last key.
+                        file.write(f"\n{line.key}".encode())
+                yield line
+
+
+@contextmanager
+def keeping_clips(output_id: str, afresh: bool) -> Iterator[Ledger]:
+    """Protects a conversion's clips until the block succeeds, and then trims the store.
+
+    With `afresh`, the store lacks every clip from before the first try, so a stopped run goes on.
     """
-    first_try = _ledgers_folder(ClipStore()) / f"{output_id}.afresh"
-    if afresh and not first_try.exists():
-        with writing_in(first_try.parent):
-            first_try.touch()
-    yield ClipStore(first_try.stat().st_mtime_ns if afresh else 0)
-    first_try.unlink(missing_ok=True)
-
-
-@contextmanager
-def keeping_ledger(store: ClipStore, output_id: str) -> Iterator[Callable[[str], None]]:
-    """Yield a function that notes a clip's key. The book is finished if the block succeeds."""
-    path = _ledgers_folder(store) / f"{output_id}{_UNFINISHED}"
+    limit_bytes = load_preferences().cache_limit_bytes
+    path = _ledgers_folder(ClipStore()) / f"{output_id}{_UNFINISHED}"
+    first_try = path.with_suffix(".afresh")
     with writing_in(path.parent):
         make_room_for_file(path)
+        if afresh and not first_try.exists():
+            first_try.touch()
         running = _running_lock(path).acquire()
     with running:
-        noted = _keys(path)
-
-        def note(key: str) -> None:
-            if key not in noted:
-                noted.add(key)
-                with writing_in(path.parent), path.open("a", encoding="ascii") as file:
-                    file.write(f"\n{key}")  # the newline first, in case a kill tore the last key
-
-        yield note
+        store = ClipStore(first_try.stat().st_mtime_ns if afresh else 0)
+        yield Ledger(store, path)
         with writing_in(path.parent), _tidying_lock(store):
             path.touch()
             path.replace(path.with_name(f"{time.time_ns():020}-{output_id}{_FINISHED}"))
+            remove(first_try)
+    evict(limit_bytes)
 
 
 def usage() -> Usage:

@@ -26,7 +26,7 @@ class _File(NamedTuple):
     identity: FileIdentity
 
 
-class Salvage:
+class PacketReuse:
     """Seeking is inexact, so a file's packets are all put in `spool` when one is needed."""
 
     def __init__(self, destination: Destination, spool: Spool, cancel: threading.Event) -> None:

@@ -1,4 +1,4 @@
-"""Writes an assembled audiobook's files, proves them, and gives them their names."""
+"""Writes an assembled audiobook's files, reads them back, and gives them their names."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -13,10 +13,23 @@ from audiobook.catalog.manifest import FileIdentity, Manifest, voice_digest
 from audiobook.catalog.timeline import Part
 from audiobook.conversion.assembly import Assembly
 from audiobook.conversion.edition import Edition
+from audiobook.events import Listener, WritingOutput
 from audiobook.output.destination import Destination
 from audiobook.output.parts import divide
 from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Format
+
+
+def publish(
+    assembly: Assembly,
+    edition: Edition,
+    tags: Tags,
+    destination: Destination,
+    listener: Listener,
+    cancel: threading.Event,
+) -> Manifest:
+    listener(WritingOutput(destination.path))
+    return _Publication(edition, assembly, destination, cancel).publish(tags)
 
 
 @dataclass(frozen=True)
@@ -28,7 +41,7 @@ class _AudioFile:
 
 
 @dataclass(frozen=True)
-class Publication:
+class _Publication:
     edition: Edition
     assembly: Assembly
     destination: Destination

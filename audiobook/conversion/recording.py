@@ -2,9 +2,9 @@
 
     lines -> synthesizer -> clip store -> encoder threads -> recordings, in order
 
-One thread steers, and the others only compute. The store is the buffer between the two halves:
-audio in memory is bounded by the synthesizer's appetite and the encoders' window, and a fresh clip
-takes the same road as one from last week. A line that the salvage holds skips both halves.
+One thread directs the work, and the others only compute. Every clip goes through the store, so the
+audio in memory stays bounded, and a new clip is encoded just as a stored one is. A line that the
+earlier audiobook holds is copied from there.
 """
 
 import base64
@@ -13,18 +13,24 @@ import threading
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from audiobook.audio.codec import Codec
 from audiobook.audio.mastering import master
+from audiobook.audio.spool import open_spool
 from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.catalog.timeline import Delivery
-from audiobook.conversion.packet_reuse import Salvage
+from audiobook.conversion.edition import Edition
+from audiobook.conversion.packet_reuse import PacketReuse
 from audiobook.conversion.plan import Line, Recording
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.engines.kokoro.speech import Clip
+from audiobook.events import Listener
+from audiobook.output.destination import Destination
+from audiobook.paths import state_folder
 from audiobook.synthesis.store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
 
@@ -33,12 +39,28 @@ _ENCODER_WINDOW = 48  # lines that may be encoded while an earlier one is awaite
 _LOOKAHEAD = 12  # lines that are phonemised before the synthesizer asks for them
 
 
+def record(
+    lines: Generator[Line, None, None],
+    edition: Edition,
+    synthesizer: Synthesizer,
+    store: ClipStore,
+    destination: Destination,
+    listener: Listener,
+    cancel: threading.Event,
+) -> Generator[Recording, None, None]:
+    """Each line's packets: from the audiobook being replaced, the store or the synthesizer."""
+    meter = ProgressMeter(edition.book.chapters, listener)
+    with closing(lines), open_spool(state_folder(), edition.codec) as spool:
+        earlier = None if edition.narrator.afresh else PacketReuse(destination, spool, cancel)
+        yield from Recorder(synthesizer, store, edition.codec, meter, earlier).record(lines, cancel)
+
+
 @dataclass(slots=True)
 class _Slot:
     """A line's place in the order, from its planning until it is handed over."""
 
     line: Line
-    salvage: Salvage | None  # if that holds the line
+    earlier: PacketReuse | None  # if that holds the line
     encoding: Future[Recording | None] | None = None
 
 
@@ -49,10 +71,10 @@ class Recorder:
         store: ClipStore,
         codec: Codec,
         meter: ProgressMeter,
-        salvage: Salvage | None = None,
+        earlier: PacketReuse | None = None,
     ) -> None:
         self._codec = codec
-        self._salvage = salvage
+        self._earlier = earlier
         self._synthesizer = synthesizer
         self._store = store
         self._meter = meter
@@ -92,9 +114,9 @@ class Recorder:
                 sorted(self._unsubmitted, key=lambda line: -len(line.chunk.phonemes))
             )
             return
-        salvage = self._salvage if self._salvage and line in self._salvage else None
-        self._slots.append(_Slot(line, salvage))
-        if salvage or line.key in self._missing or line.key in self._store:
+        earlier = self._earlier if self._earlier and line in self._earlier else None
+        self._slots.append(_Slot(line, earlier))
+        if earlier or line.key in self._missing or line.key in self._store:
             self._meter.reused(line)
         else:
             self._missing.add(line.key)
@@ -118,8 +140,8 @@ class Recorder:
             return  # a resume first races to what is missing, so that the devices can start
         for slot in islice(self._slots, _ENCODER_WINDOW):
             key = slot.line.key
-            if slot.encoding is None and slot.salvage:
-                slot.encoding = self._encoders.submit(slot.salvage.recording, slot.line)
+            if slot.encoding is None and slot.earlier:
+                slot.encoding = self._encoders.submit(slot.earlier.recording, slot.line)
             elif slot.encoding is None and key not in self._missing:
                 fresh = key in self._synthesized
                 slot.encoding = self._encoders.submit(self._encode, slot.line, fresh)
