@@ -27,8 +27,8 @@ def convert(
 ) -> None:
     """Convert books to audiobooks. After a stop, the same command goes on."""
     from audiobook.cli.cluster import synthesizers_on
-    from audiobook.cli.run_progress import RunProgress, tell_passed_over
-    from audiobook.jobs.finding import find_books
+    from audiobook.cli.queue_progress import RunProgress, tell_passed_over
+    from audiobook.jobs.find_books import find_books
     from audiobook.jobs.queue import Queue
     from audiobook.jobs.runner import Runner
 
@@ -60,7 +60,7 @@ class _Results:
             self._print(book, self._endings[job_id])
 
     def _print(self, book: Path, ending: "JobEnded") -> None:
-        from audiobook.cli.run_progress import show_outputs
+        from audiobook.cli.queue_progress import show_outputs
         from audiobook.convert import Result
 
         if self._as_json:

@@ -31,9 +31,9 @@ _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?(?::(\d\d))? *(?:([ap])\.?m\.?)?"
 @options.with_settings
 def add(paths: options.BooksArgument, settings: Settings) -> None:
     """Add books with these options, and check them."""
-    from audiobook.cli.run_progress import RunProgress, outlook
+    from audiobook.cli.queue_progress import RunProgress, describe_forecast
     from audiobook.jobs.checking import check_new_jobs
-    from audiobook.jobs.finding import find_books
+    from audiobook.jobs.find_books import find_books
     from audiobook.jobs.forecast import forecast
 
     with _open_queue() as queue, RunProgress() as progress:
@@ -44,8 +44,8 @@ def add(paths: options.BooksArgument, settings: Settings) -> None:
     if not (accepted := [job for job in jobs if job.id in added and not job.error]):
         raise typer.Exit(progress.exit_code)
     show("\n".join(job_table(accepted)))
-    if (night := forecast(jobs)).book_count:
-        tell(f"{outlook(night)} Start with `audiobook queue run`.")
+    if (expected := forecast(jobs)).book_count:
+        tell(f"{describe_forecast(expected)} Start with `audiobook queue run`.")
 
 
 @app.command("list")
@@ -70,7 +70,7 @@ def run(
 ) -> None:
     """Convert the queued books."""
     from audiobook.cli.cluster import synthesizers_on
-    from audiobook.cli.run_progress import RunProgress
+    from audiobook.cli.queue_progress import RunProgress
     from audiobook.jobs.runner import Runner
 
     deadline = None if until is None else next_time(until, datetime.now())

@@ -20,16 +20,16 @@ def watch(
     background: options.BackgroundOption = False,
 ) -> None:
     """Convert each book that arrives in a folder, into -o LIBRARY/Author/Series/Title."""
-    from audiobook.cli.run_progress import RunProgress
+    from audiobook.cli.queue_progress import RunProgress
     from audiobook.jobs import watch as watching
-    from audiobook.jobs.library import Library
     from audiobook.jobs.queue import Queue
     from audiobook.jobs.runner import Runner
+    from audiobook.jobs.watch_library import WatchLibrary
 
     if settings.output is None:
         raise UsageError("The audiobooks need a library to go into. Name its folder with -o.")
     with Queue() as queue, RunProgress() as progress:
-        library = Library(queue, settings.output, settings)
+        library = WatchLibrary(queue, settings.output, settings)
         inbox = watching.Inbox(folder, library, progress)
         runner = Runner(
             queue, progress, background=background, wanted=lambda job: job.library == library.folder

@@ -14,8 +14,8 @@ from audiobook.conversion import preflight
 from audiobook.errors import AudiobookError, OutputError
 from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
+from audiobook.jobs.book_changes import follow_book
 from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
-from audiobook.jobs.following import follow_book
 from audiobook.jobs.job import AHEAD, WAITING, Job, Summary
 from audiobook.jobs.log import explained, logged
 from audiobook.jobs.output_conflicts import shared_outputs

@@ -36,7 +36,7 @@ class ShortOfSpace(Event):
 
 
 @dataclass(frozen=True)
-class Outlook(Event):
+class ForecastMade(Event):
     """Sent when the books are checked and, if that was a guess, again with a measured speed."""
 
     forecast: Forecast

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from audiobook.errors import AudiobookError
 from audiobook.events import Downloading, Event, Listener, Progress
-from audiobook.jobs.events import Checking, FromJob, JobEnded, JobStarted, Outlook
+from audiobook.jobs.events import Checking, ForecastMade, FromJob, JobEnded, JobStarted
 from audiobook.paths import state_folder
 
 _FILES_KEPT = 30
@@ -52,8 +52,8 @@ def _write(event: Event) -> None:
             log.info("Job %d is %s: %s", job.id, job.status, error or result or job.book)
         case FromJob(job_id, inner):
             log.info("Job %d: %s", job_id, inner)
-        case Outlook(night):
-            log.info("%d books, about %.0f s to go", night.book_count, night.seconds_left)
+        case ForecastMade(forecast):
+            log.info("%d books, about %.0f s to go", forecast.book_count, forecast.seconds_left)
         case _:
             log.info("%s", event)
 

@@ -193,7 +193,7 @@ class Queue:
 def _with_numbering(job: Job) -> Job:
     """A job with numbers reads its book at once, since that may be edited before the check."""
     if job.settings.has_numbers:
-        from audiobook.jobs.following import follow_book
+        from audiobook.jobs.book_changes import follow_book
 
         with suppress(AudiobookError):  # its check will meet this too, and keep the reason
             return follow_book(job)[0]

@@ -17,14 +17,14 @@ from audiobook.errors import (
     VoiceError,
 )
 from audiobook.events import Listener, ignore
-from audiobook.jobs import machine, runner_locks
-from audiobook.jobs.attempt import Attempt
-from audiobook.jobs.events import JobEnded, JobStarted, Outlook
+from audiobook.jobs import power_and_priority, runner_locks
+from audiobook.jobs.events import ForecastMade, JobEnded, JobStarted
 from audiobook.jobs.forecast import Forecast, forecast, remember_speed
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import log, logged
 from audiobook.jobs.output_conflicts import shared_outputs
 from audiobook.jobs.queue import Queue
+from audiobook.jobs.running_job import RunningJob
 from audiobook.settings import Device, Pauses
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.synthesizer import Synthesizer
@@ -67,14 +67,14 @@ class Runner:
         )
         # Neither a cluster's speed nor that of a run in the background is this machine's.
         self._has_usual_speed = open_synthesizer is None and not background
-        self._attempts: list[Attempt] = []
+        self._runs: list[RunningJob] = []
         self._pool = ExitStack()
         self._synthesizers: dict[Device, Synthesizer] = {}  # the open one, while it is trusted
-        self._speeds: dict[Attempt, float] = {}  # the device's, as each last had it alone
-        self._outlook_is_guess = False
+        self._speeds: dict[RunningJob, float] = {}  # the device's, as each last had it alone
+        self._forecast_is_guess = False
         self._publish_at = 0.0
         if background:
-            machine.lower_priority()
+            power_and_priority.lower_priority()
 
     def waiting(self) -> list[Job]:
         """The jobs that this runner could take now."""
@@ -93,12 +93,12 @@ class Runner:
             # The clock on the wall, since a timer would not count a suspended machine's hours.
             return bool(stop and stop.is_set()) or bool(until and datetime.now() >= until)
 
-        with machine.staying_awake(), runner_locks.holding_lock() as name, self._pool:
+        with power_and_priority.staying_awake(), runner_locks.holding_lock() as name, self._pool:
             try:
                 if self._check:
                     self._check_all(must_stop)
                 while not must_stop() and self._step(name):
-                    self._attempts[0].over.wait(_POLL_SECONDS)
+                    self._runs[0].over.wait(_POLL_SECONDS)
             finally:
                 self._wind_down()
 
@@ -109,28 +109,28 @@ class Runner:
         check_jobs(self._queue, unchecked, self._listener, must_stop)
         if (jobs := self.waiting()) and not must_stop():
             check_space(jobs, self._listener)
-            self._give_outlook()
+            self._announce_forecast()
 
     def _step(self, name: str) -> bool:
         """Whether any work is under way."""
-        for attempt in [attempt for attempt in self._attempts if attempt.over.is_set()]:
-            self._conclude(attempt)
+        for run in [run for run in self._runs if run.over.is_set()]:
+            self._conclude(run)
         running = {job.id: job for job in self._queue.jobs() if job.status is Status.RUNNING}
-        for attempt in self._attempts:
-            if attempt.job.id not in running:  # it was paused, cancelled or removed
-                attempt.cancel.set()
+        for run in self._runs:
+            if run.job.id not in running:  # it was paused, cancelled or removed
+                run.cancel.set()
         if time.monotonic() >= self._publish_at:
             self._publish()
         if self._has_room() and (job := self._queue.database.atomically(lambda: self._claim(name))):
             self._start(job)
-        return bool(self._attempts)
+        return bool(self._runs)
 
     def _has_room(self) -> bool:
-        if not self._attempts:
+        if not self._runs:
             return True
-        if len(self._attempts) >= _MOST_AT_ONCE or not self.waiting():
+        if len(self._runs) >= _MOST_AT_ONCE or not self.waiting():
             return False
-        current = self._attempts[0]
+        current = self._runs[0]
         if not (current.progress and current.progress.fraction):
             return False
         now = current.advanced(self._queue.job(current.job.id) or current.job)
@@ -138,7 +138,7 @@ class Runner:
 
     def _claim(self, name: str) -> Job | None:
         job = next(iter(self.waiting()), None)
-        if not job or (self._attempts and job.settings.device not in self._synthesizers):
+        if not job or (self._runs and job.settings.device not in self._synthesizers):
             return None
         taken = replace(job, status=Status.RUNNING, runner=name)
         return self._queue.update([job.id], lambda _: taken)[0]
@@ -148,9 +148,9 @@ class Runner:
             self._pool.close()
             self._synthesizers = {device: self._pool.enter_context(self._open(device))}
         self._listener(JobStarted(job))
-        attempt = Attempt(job, self._listener)
-        attempt.start(self._synthesizers[device], self._check_latecomer)
-        self._attempts.append(attempt)
+        run = RunningJob(job, self._listener)
+        run.start(self._synthesizers[device], self._check_latecomer)
+        self._runs.append(run)
 
     def _check_latecomer(self, job: Job) -> Job:
         """It may have been added, or its book edited, since the run began."""
@@ -165,33 +165,33 @@ class Runner:
 
     def _publish(self) -> None:
         self._publish_at = time.monotonic() + _PUBLISH_SECONDS
-        for attempt in self._attempts:
-            speed = attempt.progress.device_speed if attempt.progress else None
-            self._queue.update([attempt.job.id], attempt.advanced)
+        for run in self._runs:
+            speed = run.progress.device_speed if run.progress else None
+            self._queue.update([run.job.id], run.advanced)
             if not speed:
                 continue
-            if len(self._attempts) == 1:
-                self._speeds[attempt] = speed
-            if self._outlook_is_guess:
-                self._outlook_is_guess = False
-                self._listener(Outlook(self._forecast()))
+            if len(self._runs) == 1:
+                self._speeds[run] = speed
+            if self._forecast_is_guess:
+                self._forecast_is_guess = False
+                self._listener(ForecastMade(self._forecast()))
 
-    def _give_outlook(self) -> None:
-        night = self._forecast()
-        self._outlook_is_guess = not (night.measured and self._has_usual_speed)
-        self._listener(Outlook(night))
+    def _announce_forecast(self) -> None:
+        first = self._forecast()
+        self._forecast_is_guess = not (first.measured and self._has_usual_speed)
+        self._listener(ForecastMade(first))
 
     def _forecast(self) -> Forecast:
         return forecast(list(filter(self._wanted, self._queue.jobs())))
 
-    def _conclude(self, attempt: Attempt) -> None:
-        self._attempts.remove(attempt)
-        job, result, error = attempt.job, attempt.result, attempt.error
-        stored = self._queue.update([job.id], attempt.concluded)  # none if it was removed
-        self._listener(JobEnded(stored[0] if stored else attempt.concluded(job), result, error))
+    def _conclude(self, run: RunningJob) -> None:
+        self._runs.remove(run)
+        job, result, error = run.job, run.result, run.error
+        stored = self._queue.update([job.id], run.concluded)  # none if it was removed
+        self._listener(JobEnded(stored[0] if stored else run.concluded(job), result, error))
         if error and not isinstance(error, _FAULTS_OF_A_JOB):
             self._synthesizers = {}
-        speed = self._speeds.pop(attempt, None)
+        speed = self._speeds.pop(run, None)
         if speed and self._has_usual_speed and not error and not _has_long_pauses(job):
             try:
                 remember_speed(job.settings.device, speed)
@@ -199,11 +199,11 @@ class Runner:
                 log.info("%s", failure)
 
     def _wind_down(self) -> None:
-        for attempt in self._attempts:
-            attempt.cancel.set()
-        while self._attempts:
-            if self._attempts[0].over.wait(_POLL_SECONDS):
-                self._conclude(self._attempts[0])
+        for run in self._runs:
+            run.cancel.set()
+        while self._runs:
+            if self._runs[0].over.wait(_POLL_SECONDS):
+                self._conclude(self._runs[0])
         self._synthesizers = {}
 
 

@@ -10,9 +10,9 @@ from audiobook.errors import UsageError
 from audiobook.events import Event, Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.jobs.events import PassedOver
-from audiobook.jobs.finding import books_under, is_original
-from audiobook.jobs.library import Library
+from audiobook.jobs.find_books import books_under, is_original
 from audiobook.jobs.runner import Runner
+from audiobook.jobs.watch_library import WatchLibrary
 
 # Looking beats being told: network shares send no notice, and no system tells that a copy is whole.
 _LOOK_SECONDS = 2.0
@@ -21,7 +21,7 @@ _STALLED_SECONDS = 120.0  # for a file that is plainly not whole, before it is g
 
 
 class Inbox:
-    def __init__(self, folder: Path, library: Library, listener: Listener = ignore) -> None:
+    def __init__(self, folder: Path, library: WatchLibrary, listener: Listener = ignore) -> None:
         self._folder = folder.resolve()
         if not self._folder.is_dir():
             raise UsageError(f"{folder} is not a folder. Make it first, or name another.")

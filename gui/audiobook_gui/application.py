@@ -10,10 +10,10 @@ from PySide6.QtCore import QEvent, QTimer, Signal
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from audiobook_gui.look.theme import apply_theme
-from audiobook_gui.memory import Memory
+from audiobook_gui.messages import APPLICATION
+from audiobook_gui.ui.theme import apply_theme
 from audiobook_gui.window import Window
-from audiobook_gui.wording import APPLICATION
+from audiobook_gui.window_state import WindowState
 
 _LEAST_POINT_SIZE = 10.0
 # Qt calls into Python many times for one frame, and each call may wait this long for a thread.
@@ -39,9 +39,9 @@ def open_window(application: Application) -> Window:
     face = application.font()
     face.setPointSizeF(max(face.pointSizeF(), _LEAST_POINT_SIZE))
     application.setFont(face)
-    memory = Memory()
-    apply_theme(memory.appearance)
-    window = Window(memory)
+    state = WindowState()
+    apply_theme(state.appearance)
+    window = Window(state)
     application.books_opened.connect(window.add)
     window.show()
     gc.freeze()  # a full collection would walk all of Qt's wrappers, and be felt

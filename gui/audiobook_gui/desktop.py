@@ -9,7 +9,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon, QWidget
 
 from audiobook.errors import AudiobookError
-from audiobook_gui.wording import APPLICATION
+from audiobook_gui.messages import APPLICATION
 
 _NOTICE_MILLISECONDS = 15_000
 

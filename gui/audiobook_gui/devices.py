@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Device
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.replies import DeviceFacts
 from audiobook_gui.choices.form import add_field, fields
-from audiobook_gui.look import widgets
-from audiobook_gui.look.banner import Banner
-from audiobook_gui.look.widgets import STRETCH, Button, Part, card, column, heading, label, row
+from audiobook_gui.messages import BACKENDS, dotted, explain, for_window, pace, sentence_case
 from audiobook_gui.queue.link import QueueLink
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.facts import DeviceFacts
-from audiobook_gui.wording import BACKENDS, dotted, explain, for_window, pace, sentence_case
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.banner import Banner
+from audiobook_gui.ui.widgets import STRETCH, Button, Part, card, column, heading, label, row
 
 _NOVEL_SECONDS = 10 * 3600
 _INSTALL_NOTES = {
@@ -24,9 +24,9 @@ _INSTALL_NOTES = {
 
 
 class DevicesPage(QWidget):
-    def __init__(self, link: QueueLink, studio: Studio) -> None:
+    def __init__(self, link: QueueLink, background: Background) -> None:
         super().__init__()
-        self._link, self._studio = link, studio
+        self._link, self._background = link, background
         self.devices: list[DeviceFacts] = []
         self._working = False
         self.note = label("Each is tested and timed, and the fastest are used.", "muted", wrap=True)
@@ -41,7 +41,7 @@ class DevicesPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not (self.devices or self._working):
             self._begin("Looking for devices…")
-            self._studio.ask("has_model", then=self._offer_or_measure, otherwise=self._fail)
+            self._background.ask("has_model", then=self._offer_or_measure, otherwise=self._fail)
 
     def display(self, devices: list[DeviceFacts]) -> None:
         self.devices = sorted(devices, key=lambda each: (not each.workers, -each.speed))
@@ -51,8 +51,8 @@ class DevicesPage(QWidget):
         self._area.setWidget(content := widgets.framed(column(*parts, STRETCH)))
         content.setAutoFillBackground(False)
         if speed := sum(each.speed for each in devices if each.workers):
-            night = rough_time(_NOVEL_SECONDS / speed)
-            self.note.setText(f"Here, a ten-hour audiobook takes about {night} to make.")
+            duration = rough_time(_NOVEL_SECONDS / speed)
+            self.note.setText(f"Here, a ten-hour audiobook takes about {duration} to make.")
         self._end()
         self.banner.hide()
 
@@ -68,11 +68,11 @@ class DevicesPage(QWidget):
 
     def _measure(self, again: bool) -> None:
         self._begin("Measuring the devices…")
-        self._studio.ask("devices", again, then=self.display, otherwise=self._fail)
+        self._background.ask("devices", again, then=self.display, otherwise=self._fail)
 
     def _install(self, backend: Device) -> None:
         self._begin(f"Installing {BACKENDS[backend]}. {_INSTALL_NOTES[backend]}")
-        self._studio.ask(
+        self._background.ask(
             "install",
             backend,
             then=lambda _: self._measure(False),

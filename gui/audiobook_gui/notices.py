@@ -5,10 +5,10 @@ from PySide6.QtWidgets import QWidget
 from audiobook.errors import DeviceError, DownloadError
 from audiobook.events import Downloading, Event, Progress
 from audiobook.jobs.events import Checking, JobEnded, ProcessEnded
-from audiobook_gui import wording
-from audiobook_gui.look.banner import Banner
-from audiobook_gui.look.widgets import column, lay_out
+from audiobook_gui import messages
 from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.ui.banner import Banner
+from audiobook_gui.ui.widgets import column, lay_out
 
 
 class Notices(QWidget):
@@ -21,15 +21,15 @@ class Notices(QWidget):
         lay_out(self, column(self.activity, self.problem, spacing=0))
 
     def report(self, error: BaseException) -> None:
-        self.problem.warn(wording.explain(error))
+        self.problem.warn(messages.explain(error))
 
     def hear(self, event: Event) -> None:
-        if doing := wording.activity(event):
+        if doing := messages.activity(event):
             fraction = None
             if isinstance(event, Downloading) and event.total_bytes:
                 fraction = event.done_bytes / event.total_bytes
             self.activity.tell(doing, fraction=fraction)
-        elif warning := wording.warning(event):
+        elif warning := messages.warning(event):
             self.problem.warn(warning)
 
     def hear_queue(self, link: QueueLink, event: Event) -> None:
@@ -42,8 +42,8 @@ class Notices(QWidget):
         match event:
             case JobEnded(job=job, error=DownloadError() | DeviceError() as error):
                 self._stranded.add(job.id)
-                self.problem.warn(wording.explain(error), ("Try again", retry))
+                self.problem.warn(messages.explain(error), ("Try again", retry))
             case ProcessEnded(error=str(message)):
-                self.problem.warn(wording.for_window(message), ("Try again", link.start))
+                self.problem.warn(messages.for_window(message), ("Try again", link.start))
             case _:
                 self.hear(event)

@@ -25,20 +25,20 @@ from PySide6.QtWidgets import (
 from audiobook.jobs.job import Job
 from audiobook.phrases import counted
 from audiobook_gui import desktop
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.preview import Preview
 from audiobook_gui.book.page import BookPage
-from audiobook_gui.choices.usual import SettingsPage, VoicesPage
+from audiobook_gui.choices.defaults import SettingsPage, VoicesPage
 from audiobook_gui.devices import DevicesPage
-from audiobook_gui.look import widgets
-from audiobook_gui.look.icons import application_icon
-from audiobook_gui.look.theme import apply_theme
-from audiobook_gui.look.widgets import STRETCH, Button, column, framed, heading, row
-from audiobook_gui.memory import Memory
+from audiobook_gui.messages import APPLICATION
 from audiobook_gui.notices import Notices
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.queue.page import QueuePage
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import APPLICATION
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.icons import application_icon
+from audiobook_gui.ui.theme import apply_theme
+from audiobook_gui.ui.widgets import STRETCH, Button, column, framed, heading, row
+from audiobook_gui.window_state import WindowState
 
 _PLACES = ("books", "voices", "devices", "settings")  # each names its page and its icon
 _IDLE_MILLISECONDS = 500
@@ -47,14 +47,14 @@ _IDLE_MILLISECONDS = 500
 class Window(QMainWindow):
     """Only the first page is made at the start, so that the window opens soon."""
 
-    def __init__(self, memory: Memory) -> None:
+    def __init__(self, state: WindowState) -> None:
         super().__init__()
-        self._memory = memory
+        self._state = state
         self.notices = Notices()
-        self.link = QueueLink(self, memory, self.notices.report)
-        self.studio = Studio(self, self.notices.report)
-        self.preview = Preview(self.studio, self.notices.report)
-        self.books = QueuePage(self.link, memory, self.notices.report)
+        self.link = QueueLink(self, state, self.notices.report)
+        self.background = Background(self, self.notices.report)
+        self.preview = Preview(self.background, self.notices.report)
+        self.books = QueuePage(self.link, state, self.notices.report)
         self.pages = QStackedWidget()
         self._places = {
             name: Button(name.title(), partial(self.go_to, name), name, "place") for name in _PLACES
@@ -70,25 +70,25 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 560)
         self.resize(self.screen().availableSize().boundedTo(QSize(1120, 720)))
-        self.restoreGeometry(memory.data("geometry"))
+        self.restoreGeometry(state.data("geometry"))
         self._connect()
         self.go_to("books")
 
     @cached_property
     def voices(self) -> VoicesPage:
-        return VoicesPage(self.link, self.studio, self.preview)
+        return VoicesPage(self.link, self.background, self.preview)
 
     @cached_property
     def devices(self) -> DevicesPage:
-        return DevicesPage(self.link, self.studio)
+        return DevicesPage(self.link, self.background)
 
     @cached_property
     def settings(self) -> SettingsPage:
-        return SettingsPage(self.link, self._memory)
+        return SettingsPage(self.link, self._state)
 
     @cached_property
     def book(self) -> BookPage:
-        page = BookPage(self.link, self.studio, self.preview, self.notices.report)
+        page = BookPage(self.link, self.background, self.preview, self.notices.report)
         page.left.connect(partial(self.go_to, "books"))
         return page
 
@@ -131,12 +131,12 @@ class Window(QMainWindow):
         self.add(desktop.dropped_paths(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._memory.keep("geometry", self.saveGeometry())
+        self._state.keep("geometry", self.saveGeometry())
         self.setFocus()  # a field that is being typed in saves itself
         self.hide()
-        for part in (self.preview, self.studio, self.link):
+        for part in (self.preview, self.background, self.link):
             part.close()
-        self._memory.flush()
+        self._state.flush()
 
     def _sidebar(self) -> QFrame:
         logo = widgets.label()
@@ -158,8 +158,8 @@ class Window(QMainWindow):
         self.link.heard.connect(partial(self.notices.hear_queue, self.link))
         self.link.changed.connect(self._prepare_book_page)
         self.link.finished.connect(self._announce)
-        self.studio.heard.connect(self.notices.hear)
-        self.studio.idle.connect(self.notices.activity.hide)
+        self.background.heard.connect(self.notices.hear)
+        self.background.idle.connect(self.notices.activity.hide)
         keys: dict[str | QKeySequence.StandardKey, Callable[[], object]] = {
             QKeySequence.StandardKey.Open: self.books.choose_books,
             "Ctrl+Shift+O": self.books.choose_folder,
@@ -176,7 +176,7 @@ class Window(QMainWindow):
             QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: self._adopt(self.book))
 
     def _follow_system(self) -> None:
-        apply_theme(self._memory.appearance)
+        apply_theme(self._state.appearance)
 
     def _adopt(self, page: QWidget) -> None:
         if self.pages.indexOf(page) < 0:  # adding it again would take it off the screen
@@ -186,7 +186,7 @@ class Window(QMainWindow):
         self.preview.stop()
         self._adopt(page)
         self.pages.setCurrentWidget(page)
-        self.studio.keep_warm(isinstance(page, BookPage | VoicesPage))
+        self.background.keep_warm(isinstance(page, BookPage | VoicesPage))
 
     def _announce(self, done: int, failed: int) -> None:
         ready = f"{counted(done, 'audiobook')} {'is' if done == 1 else 'are'} ready."

@@ -10,7 +10,7 @@ from miniaudio import Backend
 
 from audiobook_gui import desktop
 from audiobook_gui.application import Application, open_window
-from audiobook_gui.studio.speaker import Speaker
+from audiobook_gui.background.player import Player
 from tests.gui.using import User
 
 
@@ -22,10 +22,10 @@ def qapp_cls():
 @pytest.fixture
 def launch(qapp, qtbot, monkeypatch):
     """Opens the application. Only the sound card and the desktop's notices are stood in for."""
-    users, switch_interval, play = [], sys.getswitchinterval(), Speaker.play
+    users, switch_interval, play = [], sys.getswitchinterval(), Player.play
 
-    def play_and_note(speaker, samples):
-        play(speaker, samples)
+    def play_and_note(player, samples):
+        play(player, samples)
         users[-1].sounds.append(samples)
 
     def launch():
@@ -33,8 +33,8 @@ def launch(qapp, qtbot, monkeypatch):
         users[-1].wait_until(lambda: users[-1].window.link.forecast)
         return users[-1]
 
-    monkeypatch.setattr(Speaker, "backends", lambda speaker: [Backend.NULL])
-    monkeypatch.setattr(Speaker, "play", play_and_note)
+    monkeypatch.setattr(Player, "backends", lambda player: [Backend.NULL])
+    monkeypatch.setattr(Player, "play", play_and_note)
     monkeypatch.setattr(desktop, "notify", lambda _, *words: users[-1].notices.append(words))
     yield launch
     for user in users:

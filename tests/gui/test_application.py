@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 from audiobook.engines.kokoro.speech import SAMPLE_RATE
 from audiobook.engines.kokoro.voices import list_voices
 from audiobook.jobs.queue import Queue
-from audiobook_gui import wording
-from audiobook_gui.studio import speaker
+from audiobook_gui import messages
+from audiobook_gui.background import player
 
 WITHOUT_QT = "import sys; sys.modules['PySide6'] = None; from audiobook.cli import main; main()"
 HEAVY = "import sys, audiobook_gui.application; print({'numpy', 'lxml', 'av'} & set(sys.modules))"
@@ -64,5 +64,5 @@ def test_every_control_that_takes_focus_has_a_name(user, write_book):
 
 
 def test_the_windows_own_constants_match_the_cores():
-    assert speaker.SAMPLE_RATE == SAMPLE_RATE
-    assert {voice.language for voice in list_voices()} == set(wording.LANGUAGES)
+    assert player.SAMPLE_RATE == SAMPLE_RATE
+    assert {voice.language for voice in list_voices()} == set(messages.LANGUAGES)

@@ -10,7 +10,7 @@ from audiobook.catalog.source import Source
 from audiobook.settings import Settings
 from audiobook_gui.book.corrections import save_correction
 from audiobook_gui.book.names import CORRECTION
-from audiobook_gui.book.reader import Reader
+from audiobook_gui.book.text_view import TextView
 from audiobook_gui.queue.actions import Action
 from tests import listening
 from tests.epub.making import prose, write_epub
@@ -157,10 +157,10 @@ def test_the_page_outlives_its_background_process(user, write_book, qtbot, state
     user.drop(write_book())
     user.wait_until_read(1)
     user.open_book(0)
-    while state == "idle" and user.window.studio.busy:
+    while state == "idle" and user.window.background.busy:
         qtbot.wait(500)
     for child in psutil.Process().children():
-        if child.status() != psutil.STATUS_ZOMBIE and "studio" in child.cmdline()[-1]:
+        if child.status() != psutil.STATUS_ZOMBIE and "background" in child.cmdline()[-1]:
             child.kill()
             user.wait_until(lambda child=child: not child.is_running())
     user.press("Escape")
@@ -170,7 +170,7 @@ def test_the_page_outlives_its_background_process(user, write_book, qtbot, state
 
 def test_a_long_text_comes_whole_as_it_is_scrolled(qtbot):
     text = "\n\n".join(["<b>A line</b>\nof verse.", "endless " * 2000, *["Short."] * 2000])
-    qtbot.addWidget(reader := Reader())
+    qtbot.addWidget(reader := TextView())
     reader.show()
     reader.display(text)
     shown = ""

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel, QPushButton
 
 from audiobook.engines.kokoro.download import REVISION
 from audiobook.settings import Device
-from audiobook_gui.studio.facts import DeviceFacts
+from audiobook_gui.background.replies import DeviceFacts
 
 
 def texts(page, kind=QLabel):

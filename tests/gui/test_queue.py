@@ -8,10 +8,10 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLabel
 
 from audiobook.jobs.queue import Queue
-from audiobook_gui.memory import Memory
 from audiobook_gui.queue.actions import Action
 from audiobook_gui.queue.view import DRAGGED_JOB
 from audiobook_gui.window import Window
+from audiobook_gui.window_state import WindowState
 from tests import listening
 from tests.epub.making import write_epub
 
@@ -166,7 +166,7 @@ def test_the_keyboard_and_a_drag_reorder_pause_and_remove(user, write_book):
 
 def test_a_damaged_queue_is_explained(qtbot, home):
     (home / "queue.sqlite").write_text("This is no database. " * 100)
-    qtbot.addWidget(window := Window(Memory()))
+    qtbot.addWidget(window := Window(WindowState()))
     qtbot.waitUntil(
         lambda: "Delete that file" in window.notices.problem.message.text(), timeout=60_000
     )

@@ -8,8 +8,8 @@ import pytest
 from audiobook.conversion.correction import find_audiobook
 from audiobook.errors import AudiobookError
 from audiobook.files import file_sha256
-from audiobook.jobs.library import Library
 from audiobook.jobs.watch import Inbox
+from audiobook.jobs.watch_library import WatchLibrary
 from audiobook.settings import Settings
 from tests import converting
 from tests.jobs.running import run
@@ -27,7 +27,7 @@ class User:
         self.stories = {}  # by path
         self.count = self.clock = 0
         self.swap(self.inbox / "a" / "book.md")
-        self.watcher = Inbox(self.inbox, Library(queue, folder / "library", Settings()))
+        self.watcher = Inbox(self.inbox, WatchLibrary(queue, folder / "library", Settings()))
 
     def book(self):
         return self.chance.choice(sorted(self.stories))

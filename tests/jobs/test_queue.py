@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from audiobook.errors import BookError
 from audiobook.jobs import runner_locks
 from audiobook.jobs.database import QueueError
-from audiobook.jobs.finding import find_books
+from audiobook.jobs.find_books import find_books
 from audiobook.jobs.forecast import forecast, remember_speed
 from audiobook.jobs.job import Status, Summary
 from audiobook.jobs.queue import Queue
@@ -162,7 +162,7 @@ def test_a_folder_gives_each_book_once_in_reading_order(tmp_path):
 
 
 def test_what_a_window_polls_imports_nothing_heavy():
-    modules = ", ".join(f"audiobook.jobs.{name}" for name in ("queue", "process", "finding"))
+    modules = ", ".join(f"audiobook.jobs.{name}" for name in ("queue", "process", "find_books"))
     code = f"import sys, {modules}; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert "audiobook.jobs.forecast" in imported

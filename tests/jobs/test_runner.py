@@ -12,7 +12,7 @@ from PIL import Image
 from audiobook.errors import DeviceError
 from audiobook.events import WritingOutput
 from audiobook.jobs.checking import check_new_jobs
-from audiobook.jobs.events import FromJob, JobEnded, JobStarted, Outlook, ShortOfSpace
+from audiobook.jobs.events import ForecastMade, FromJob, JobEnded, JobStarted, ShortOfSpace
 from audiobook.jobs.forecast import forecast
 from audiobook.jobs.log import log_folder
 from audiobook.jobs.queue import Queue
@@ -44,7 +44,7 @@ def test_every_book_is_checked_before_the_first_starts_and_a_bad_one_stops_no_ot
     (tmp_path / "broken.epub").write_text("no archive")
     queue.add([write_book("red"), tmp_path / "broken.epub", write_book("blue")], Settings())
     kinds = [type(event) for event in run(queue)]
-    assert kinds.index(JobEnded) < kinds.index(Outlook) < kinds.index(JobStarted)
+    assert kinds.index(JobEnded) < kinds.index(ForecastMade) < kinds.index(JobStarted)
     red, broken, blue = queue.jobs()
     assert statuses(queue) == ["done", "failed", "done"]
     assert "broken.epub" in broken.error

@@ -24,7 +24,7 @@ def run_here(queue, monkeypatch):
     monkeypatch.setattr(
         "audiobook.jobs.runner.Pool", lambda *_, **__: nullcontext(ToneSynthesizer())
     )
-    monkeypatch.setattr("audiobook.jobs.machine.lower_priority", lambda: None)
+    monkeypatch.setattr("audiobook.jobs.power_and_priority.lower_priority", lambda: None)
     monkeypatch.setattr("audiobook.conversion.progress._LEAST_SECONDS", 0)
     monkeypatch.setattr("audiobook.conversion.progress._STEADY_SECONDS", 0)
     monkeypatch.setattr("audiobook.jobs.runner._PUBLISH_SECONDS", 0)

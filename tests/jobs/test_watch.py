@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from audiobook.book import Metadata
 from audiobook.errors import UsageError
-from audiobook.jobs.library import Library, folder_names, free_folder
 from audiobook.jobs.watch import Inbox
+from audiobook.jobs.watch_library import WatchLibrary, folder_names, free_folder
 from audiobook.settings import Format, Settings
 from tests.converting import titles_heard
 from tests.epub.making import METADATA, write_epub
@@ -28,7 +28,9 @@ class Watch:
         self.restart()
 
     def restart(self, **settings):
-        self.inbox = Inbox(self.folder, Library(self.queue, self.library, Settings(**settings)))
+        self.inbox = Inbox(
+            self.folder, WatchLibrary(self.queue, self.library, Settings(**settings))
+        )
 
     def wait(self, seconds=10):
         self.inbox.look(self.clock)
@@ -145,7 +147,7 @@ def test_mp3_chapters_lie_in_the_titles_folder_and_no_output_is_taken_for_a_book
 
 
 def test_the_folders_are_checked(queue, tmp_path):
-    library = Library(queue, tmp_path, Settings())
+    library = WatchLibrary(queue, tmp_path, Settings())
     for folder, cause in (tmp_path, "cannot be the watched"), (tmp_path / "absent", "not a folder"):
         with pytest.raises(UsageError, match=cause):
             Inbox(folder, library)
@@ -213,7 +215,9 @@ def test_a_book_whose_waiting_job_was_removed_is_taken_at_the_next_start(watch):
 
 def test_what_cannot_be_read_is_named_once(watch):
     heard = []
-    watch.inbox = Inbox(watch.folder, Library(watch.queue, watch.library, Settings()), heard.append)
+    watch.inbox = Inbox(
+        watch.folder, WatchLibrary(watch.queue, watch.library, Settings()), heard.append
+    )
     (watch.folder / "d.djvu").touch()
     watch.wait()
     assert [event.path.name for event in heard] == ["d.djvu"]

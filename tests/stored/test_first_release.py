@@ -15,8 +15,8 @@ from audiobook.catalog.source import Source
 from audiobook.conversion.correction import find_audiobook, moment_at
 from audiobook.conversion.preferences import Preferences, load_preferences
 from audiobook.convert import convert
-from audiobook.jobs.library import Library
 from audiobook.jobs.queue import Queue
+from audiobook.jobs.watch_library import WatchLibrary
 from audiobook.settings import Format, Pauses, Settings
 from tests.converting import fix
 from tests.jobs.running import run, statuses
@@ -79,7 +79,9 @@ def test_a_finished_audiobook_is_known_and_needs_no_synthesis(queue, home, tmp_p
 
 @pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
 def test_a_watched_book_is_not_taken_again(queue, tmp_path):
-    assert Library(queue, tmp_path / "library", USUAL).take(queue.job(1).book, "copied") is None
+    assert (
+        WatchLibrary(queue, tmp_path / "library", USUAL).take(queue.job(1).book, "copied") is None
+    )
 
 
 @pytest.mark.skipif(os.name != "posix", reason="the stored paths are POSIX ones")
@@ -116,6 +118,6 @@ def test_a_watched_book_whose_job_was_removed_is_taken_unless_it_was_made(queue,
     if was_made:
         (home / "manifests").mkdir()
         shutil.copy(V1 / "manifest.jsonl", home / "manifests")
-    library = Library(queue, job.library, USUAL)
+    library = WatchLibrary(queue, job.library, USUAL)
     library.forget_unmade()
     assert (library.take(job.book, "copied") is None) == was_made

@@ -7,9 +7,9 @@ from PySide6.QtGui import QFont, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu, QPushButton, QWidget
 
 from audiobook.settings import Settings
-from audiobook_gui.look.covers import paint_cover
-from audiobook_gui.look.theme import colour, font
-from audiobook_gui.look.widgets import STRETCH, column, label, lay_out, row
+from audiobook_gui.ui.covers import paint_cover
+from audiobook_gui.ui.theme import colour, font
+from audiobook_gui.ui.widgets import STRETCH, column, label, lay_out, row
 
 COVER_HEIGHT = 102
 _INDENT = 7  # of the text in an inline field

@@ -15,16 +15,16 @@ from PySide6.QtWidgets import (
 
 from audiobook.phrases import counted
 from audiobook.settings import Settings
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.preview import Preview
+from audiobook_gui.background.replies import Name, Outline
 from audiobook_gui.book.corrections import read_corrections, save_correction
-from audiobook_gui.look import widgets
-from audiobook_gui.look.icons import icon
-from audiobook_gui.look.table import Column, Index, Role, Table, show_table
-from audiobook_gui.look.theme import colour
+from audiobook_gui.messages import explain
 from audiobook_gui.queue.link import QueueLink
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.facts import Name, Outline
-from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import explain
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.icons import icon
+from audiobook_gui.ui.table import Column, Index, Role, Table, show_table
+from audiobook_gui.ui.theme import colour
 
 WORD, CORRECTION = 0, 3  # columns
 _HELP = "To correct one, spell it as it sounds (her-MY-oh-nee), or give IPA between slashes."
@@ -90,9 +90,9 @@ class _Field(QStyledItemDelegate):
 
 
 class NameList(QWidget):
-    def __init__(self, link: QueueLink, studio: Studio, preview: Preview) -> None:
+    def __init__(self, link: QueueLink, background: Background, preview: Preview) -> None:
         super().__init__()
-        self._link, self._studio, self._preview = link, studio, preview
+        self._link, self._background, self._preview = link, background, preview
         self._outline: Outline | None = None
         self._settings = Settings()
         self._asked: object = None  # what `_guessed` is for
@@ -143,7 +143,7 @@ class NameList(QWidget):
         if book:
             read = partial(read_corrections, book.corrections_path)
             self._link.in_turn(read, partial(self._show_corrections, asked))
-            self._studio.ask(
+            self._background.ask(
                 "names",
                 book.path,
                 settings,

@@ -12,20 +12,20 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from audiobook.jobs.job import Job, Status
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.preview import Preview
+from audiobook_gui.background.replies import Outline
 from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
 from audiobook_gui.book.names import NameList
 from audiobook_gui.book.pieces import PieceList
 from audiobook_gui.bridge import OnFailure
 from audiobook_gui.choices.output import OutputForm
 from audiobook_gui.choices.voice import VoiceForm
-from audiobook_gui.look import widgets
-from audiobook_gui.look.banner import Banner
-from audiobook_gui.look.widgets import PAGE_MARGINS, STRETCH, Button, column, row
+from audiobook_gui.messages import dotted, explain, for_window
 from audiobook_gui.queue.link import QueueLink
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.facts import Outline
-from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import dotted, explain, for_window
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.banner import Banner
+from audiobook_gui.ui.widgets import PAGE_MARGINS, STRETCH, Button, column, row
 
 # While a job cannot be edited: why, and the button that opens it again.
 _LOCKS = {
@@ -41,10 +41,10 @@ class BookPage(QWidget):
     left = Signal()
 
     def __init__(
-        self, link: QueueLink, studio: Studio, preview: Preview, report: OnFailure
+        self, link: QueueLink, background: Background, preview: Preview, report: OnFailure
     ) -> None:
         super().__init__()
-        self._link, self._studio, self._report = link, studio, report
+        self._link, self._background, self._report = link, background, report
         self.job: Job | None = None
         self.outline: Outline | None = None
         self._settings = Settings()
@@ -58,8 +58,8 @@ class BookPage(QWidget):
         self.banner = Banner(closable=False)
         self.chapters = PieceList("Chapters", partial(self._fetch, "chapter_text"), with_all=True)
         self.skipped = PieceList("Left out", partial(self._fetch, "skipped_text"), with_all=False)
-        self.names = NameList(link, studio, preview)
-        self.voice = VoiceForm(studio, preview, for_one_book=True)
+        self.names = NameList(link, background, preview)
+        self.voice = VoiceForm(background, preview, for_one_book=True)
         self.output = OutputForm(for_one_book=True)
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Parts of the book's page")
@@ -135,7 +135,7 @@ class BookPage(QWidget):
 
         assert self.job
         visit = self._visit
-        self._studio.ask(
+        self._background.ask(
             method,
             *(self.job.book, replace(self._settings, **changes), *more),
             then=answered,

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QTreeView, QWidget
 
 from audiobook.phrases import rough_time
-from audiobook_gui.book.reader import Reader
-from audiobook_gui.look.table import Column, Index, Role, Table, show_table
-from audiobook_gui.look.widgets import Button, card, column, label, lay_out, row, shortcut
-from audiobook_gui.studio.facts import Piece
-from audiobook_gui.wording import sentence_case
+from audiobook_gui.background.replies import Piece
+from audiobook_gui.book.text_view import TextView
+from audiobook_gui.messages import sentence_case
+from audiobook_gui.ui.table import Column, Index, Role, Table, show_table
+from audiobook_gui.ui.widgets import Button, card, column, label, lay_out, row, shortcut
 
 FetchText = Callable[[int, Callable[[str], None]], None]
 
@@ -56,7 +56,7 @@ class PieceList(QWidget):
         self.all_button = Button("Tick none", self._tick_all_or_none, kind="quiet")
         top = row(6, self.note, self.all_button)
         top.setStretch(1, 1)
-        self.reader = Reader()
+        self.reader = TextView()
         layout = row(
             card(column(top, self.view, spacing=4), 8), card(row(self.reader), 4), spacing=12
         )

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from audiobook.settings import Settings
-from audiobook_gui.look.widgets import label
+from audiobook_gui.ui.widgets import label
 
 _CHOICE_WIDTH = 340
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit
 from audiobook.book import Notes
 from audiobook.settings import Format, Pauses, Settings, Subtitles
 from audiobook_gui.choices.form import Form, add_field, fields
-from audiobook_gui.look.widgets import STRETCH, Button, card, column, framed, lay_out, row
-from audiobook_gui.wording import BACKENDS, LANGUAGES
+from audiobook_gui.messages import BACKENDS, LANGUAGES
+from audiobook_gui.ui.widgets import STRETCH, Button, card, column, framed, lay_out, row
 
 # A field of Settings, its name, and its values. With no values it is on or off.
 _Field = tuple[str, str, dict[Any, str]]

@@ -6,16 +6,16 @@ from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QTreeView
 
 from audiobook.settings import MAX_SPEED, MIN_SPEED, Settings
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.preview import Preview
+from audiobook_gui.background.replies import Outline, VoiceFacts, VoiceList
 from audiobook_gui.choices.form import Choice, Form, add_field, fields, slider
-from audiobook_gui.look import widgets
-from audiobook_gui.look.icons import icon
-from audiobook_gui.look.table import Column, Index, Role, Table, show_table
-from audiobook_gui.look.theme import font
-from audiobook_gui.look.widgets import STRETCH, Button, card, column, label, row
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.facts import Cast, Outline, VoiceFacts
-from audiobook_gui.studio.preview import Preview
-from audiobook_gui.wording import LANGUAGES
+from audiobook_gui.messages import LANGUAGES
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.icons import icon
+from audiobook_gui.ui.table import Column, Index, Role, Table, show_table
+from audiobook_gui.ui.theme import font
+from audiobook_gui.ui.widgets import STRETCH, Button, card, column, label, row
 
 _AUTOMATIC = VoiceFacts("", "", "")
 _SPEED_STEPS = 20  # to a speed of 1
@@ -48,9 +48,9 @@ class _Voices(Table[VoiceFacts]):
 
 
 class VoiceForm(Form):
-    def __init__(self, studio: Studio, preview: Preview, *, for_one_book: bool) -> None:
+    def __init__(self, background: Background, preview: Preview, *, for_one_book: bool) -> None:
         super().__init__()
-        self._studio, self._preview = studio, preview
+        self._background, self._preview = background, preview
         self._field = "voice" if for_one_book else "usual_voice"
         self._outline: Outline | None = None
         self._voices: dict[str, VoiceFacts] = {}
@@ -78,7 +78,9 @@ class VoiceForm(Form):
         self._outline = outline
         self.display(settings)
         language = settings.language or (outline.language if outline else "en")
-        self._studio.ask("cast", getattr(settings, self._field), language, then=self._show_cast)
+        self._background.ask(
+            "voices", getattr(settings, self._field), language, then=self._show_voices
+        )
 
     def display(self, settings: Settings) -> None:
         super().display(settings)
@@ -107,18 +109,18 @@ class VoiceForm(Form):
             add_field(layout, "Dialogue", self.choice("dialogue_voice", "Dialogue voice", {}))
         return layout
 
-    def _show_cast(self, cast: Cast) -> None:
-        self._voices = {voice.name: voice for voice in cast.voices}
-        shares = sorted(cast.shares, key=lambda share: -share[1])
+    def _show_voices(self, listed: VoiceList) -> None:
+        self._voices = {voice.name: voice for voice in listed.voices}
+        shares = sorted(listed.shares, key=lambda share: -share[1])
         names = [name.lower() if name not in self._voices else name for name, _ in shares]
         self.table.chosen = names[0] if names else ""
-        self.language.display(self._chosen().language or cast.language)
+        self.language.display(self._chosen().language or listed.language)
         self._offer_partners(names[1] if names[1:] else None)
         with QSignalBlocker(self.share):
             second = shares[1][1] / sum(weight for _, weight in shares) if names[1:] else 0.3
             self.share.setValue(round(second * _SHARE_STEPS))
         self._list_voices()
-        self._studio.ask("warm_up", self.settings, self._book_language())
+        self._background.ask("warm_up", self.settings, self._book_language())
 
     def _offer_partners(self, partner: str | None) -> None:
         """The voices of the language in view come first."""

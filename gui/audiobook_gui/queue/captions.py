@@ -9,7 +9,7 @@ from PySide6.QtCore import QLocale, QTime
 from audiobook.jobs.forecast import Forecast
 from audiobook.jobs.job import Job, Status
 from audiobook.phrases import counted, rough_time
-from audiobook_gui.wording import dotted, for_window, pace
+from audiobook_gui.messages import dotted, for_window, pace
 
 # The others are told by how much work is left.
 _TALLIES = {
@@ -72,16 +72,16 @@ def failure(job: Job) -> str:
     return for_window(job.error or "").replace(str(job.book), job.book.name)
 
 
-def overview(jobs: list[Job], night: Forecast, busy: bool) -> str:
+def overview(jobs: list[Job], forecast: Forecast, busy: bool) -> str:
     statuses = Counter(job.status for job in jobs)
     tallies = [f"{statuses[each]} {word}" for each, word in _TALLIES.items() if statuses[each]]
-    if not night.book_count:
+    if not forecast.book_count:
         return dotted(*tallies)
-    books, left = counted(night.book_count, "book"), night.seconds_left
+    books, left = counted(forecast.book_count, "book"), forecast.seconds_left
     if not busy:
         return dotted(f"{books} ready", left and f"about {rough_time(left)} to convert", *tallies)
     outlook = left and f"about {rough_time(left)} left"
-    if left and night.measured:
+    if left and forecast.measured:
         outlook = (
             f"{rough_time(left)} left, until {_clock(datetime.now() + timedelta(seconds=left))}"
         )

@@ -5,13 +5,13 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from audiobook.jobs.job import Status
-from audiobook_gui.look.covers import paint_cover
-from audiobook_gui.look.icons import paint_glyph
-from audiobook_gui.look.table import Index
-from audiobook_gui.look.theme import colour, font
 from audiobook_gui.queue.actions import BUTTONS, Action
 from audiobook_gui.queue.captions import Caption
 from audiobook_gui.queue.model import COVER_HEIGHT, JobModel
+from audiobook_gui.ui.covers import paint_cover
+from audiobook_gui.ui.icons import paint_glyph
+from audiobook_gui.ui.table import Index
+from audiobook_gui.ui.theme import colour, font
 
 GAP = 8
 _PADDING = 12

@@ -16,9 +16,9 @@ from audiobook.jobs.job import AHEAD, WAITING, Job, Status
 from audiobook.jobs.process import Task
 from audiobook.settings import Settings
 from audiobook_gui.bridge import Bridge, OnFailure, Value, discard
-from audiobook_gui.look.covers import scaled_cover
-from audiobook_gui.memory import Memory
-from audiobook_gui.queue.driver import Driver, Snapshot
+from audiobook_gui.queue.supervisor import Snapshot, Supervisor
+from audiobook_gui.ui.covers import scaled_cover
+from audiobook_gui.window_state import WindowState
 
 _POLL_MILLISECONDS = 250
 _STOP_SECONDS = 5.0
@@ -29,19 +29,19 @@ class QueueLink(QObject):
     heard = Signal(Event)
     finished = Signal(int, int)  # how many books were done, and how many failed
 
-    def __init__(self, parent: QObject, memory: Memory, report: OnFailure) -> None:
+    def __init__(self, parent: QObject, state: WindowState, report: OnFailure) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
         self.forecast: Forecast | None = None  # None until the queue has been read
         self._started = False
         self._endings: list[Status] = []
         self._unanswered = 0
-        self._memory, self._report = memory, report
+        self._state, self._report = state, report
         self._bridge = Bridge(self)
-        self._driver = Driver(self._bridge.listener(self._hear))
+        self._supervisor = Supervisor(self._bridge.listener(self._hear))
         self._poll = QTimer(self, interval=_POLL_MILLISECONDS)
         self._poll.timeout.connect(self._refresh_if_idle)
-        if memory.flag("converting"):
+        if state.flag("converting"):
             self.start()
         self._refresh()
 
@@ -55,55 +55,55 @@ class QueueLink(QObject):
         return [job.id for job in self.jobs if job.status in statuses]
 
     def add(self, paths: Sequence[Path]) -> None:
-        self._order(lambda: self._driver.add(paths))
+        self._order(lambda: self._supervisor.add(paths))
 
     def add_sample(self) -> None:
-        self._order(self._driver.add_sample)
+        self._order(self._supervisor.add_sample)
 
     def start(self) -> None:
-        task = Task.RUN_IN_BACKGROUND if self._memory.flag("background") else Task.RUN
-        self._memory.keep("converting", True)
-        self._order(lambda: self._driver.start(task))
+        task = Task.RUN_IN_BACKGROUND if self._state.flag("background") else Task.RUN
+        self._state.keep("converting", True)
+        self._order(lambda: self._supervisor.start(task))
 
     def pause(self, *job_ids: int) -> None:
-        self._order(lambda: self._driver.queue.pause(*job_ids))
+        self._order(lambda: self._supervisor.queue.pause(*job_ids))
 
     def resume(self, *job_ids: int) -> None:
-        self._order(lambda: self._driver.queue.resume(*job_ids))
+        self._order(lambda: self._supervisor.queue.resume(*job_ids))
         self._start_unless_held()
 
     def retry(self, *job_ids: int) -> None:
-        self._order(lambda: self._driver.queue.retry(*job_ids))
+        self._order(lambda: self._supervisor.queue.retry(*job_ids))
         self._start_unless_held()
 
     def cancel(self, *job_ids: int) -> None:
-        self._order(lambda: self._driver.queue.cancel(*job_ids))
+        self._order(lambda: self._supervisor.queue.cancel(*job_ids))
 
     def remove(self, *job_ids: int) -> None:
-        self._order(lambda: self._driver.queue.remove(*job_ids))
+        self._order(lambda: self._supervisor.queue.remove(*job_ids))
 
     def move(self, job_ids: Sequence[int], index: int) -> None:
-        self._order(lambda: self._driver.move(job_ids, index))
+        self._order(lambda: self._supervisor.move(job_ids, index))
 
     def reopen(self, job_id: int) -> None:
-        self._order(lambda: self._driver.reopen(job_id))
+        self._order(lambda: self._supervisor.reopen(job_id))
 
     def change_settings(self, job_id: int, settings: Settings, numbering: Numbering | None) -> None:
-        self._order(lambda: self._driver.change_settings(job_id, settings, numbering))
+        self._order(lambda: self._supervisor.change_settings(job_id, settings, numbering))
 
     def change_waiting(self, changes: dict[str, Any]) -> None:
         """Give every waiting job these fields of `Settings`."""
 
         def change_each() -> None:
-            for job in self._driver.queue.jobs():
+            for job in self._supervisor.queue.jobs():
                 new = replace(job.settings, **changes)
                 if job.status in WAITING and new != job.settings:
-                    self._driver.change_settings(job.id, new)
+                    self._supervisor.change_settings(job.id, new)
 
         self._order(change_each)
 
     def fetch_cover(self, job_id: int, height: int, then: Callable[[QImage], None]) -> None:
-        self.in_turn(lambda: scaled_cover(self._driver.queue.cover(job_id), height), then)
+        self.in_turn(lambda: scaled_cover(self._supervisor.queue.cover(job_id), height), then)
 
     def in_turn(self, work: Callable[[], Value], then: Callable[[Value], object]) -> None:
         """Work on a file that jobs depend on, after the orders so far and before any later one."""
@@ -111,7 +111,7 @@ class QueueLink(QObject):
 
     def close(self) -> None:
         self._poll.stop()
-        self._bridge.run(lambda: self._driver.close(_STOP_SECONDS), discard, self._report)
+        self._bridge.run(lambda: self._supervisor.close(_STOP_SECONDS), discard, self._report)
         self._bridge.close()
 
     def _start_unless_held(self) -> None:
@@ -129,7 +129,7 @@ class QueueLink(QObject):
 
     def _refresh(self) -> None:
         self._unanswered += 1
-        self._bridge.run(self._driver.step, self._show, self._give_up)
+        self._bridge.run(self._supervisor.step, self._show, self._give_up)
 
     def _give_up(self, error: BaseException) -> None:
         """Polling would repeat the failure, so it waits for the user's next order."""
@@ -150,8 +150,8 @@ class QueueLink(QObject):
 
     def _conclude(self) -> None:
         """Work that the user stopped needs no announcing."""
-        if self._memory.flag("converting"):
-            self._memory.keep("converting", False)
+        if self._state.flag("converting"):
+            self._state.keep("converting", False)
         outcomes = (Status.DONE, Status.FAILED)
         if self._started and self._endings and self._endings[-1] in outcomes:
             self.finished.emit(*map(self._endings.count, outcomes))

@@ -8,10 +8,10 @@ from PySide6.QtCore import QAbstractListModel, Qt
 from PySide6.QtGui import QImage
 
 from audiobook.jobs.job import Job, Summary
-from audiobook_gui.look.table import ROOT, Index, Role
-from audiobook_gui.look.widgets import tip
 from audiobook_gui.queue.captions import Caption, caption
 from audiobook_gui.queue.link import QueueLink
+from audiobook_gui.ui.table import ROOT, Index, Role
+from audiobook_gui.ui.widgets import tip
 
 COVER_HEIGHT = 72
 
@@ -26,8 +26,8 @@ class JobModel(QAbstractListModel):
         link.changed.connect(self._follow)
 
     def caption(self, row: int) -> Caption:
-        job, night = self.jobs[row], self._link.forecast
-        return caption(job, night.seconds_by_job.get(job.id) if night else None, self.busy)
+        job, forecast = self.jobs[row], self._link.forecast
+        return caption(job, forecast.seconds_by_job.get(job.id) if forecast else None, self.busy)
 
     def cover_of(self, job: Job) -> QImage:
         """Null until it has been fetched, which happens when its row first shows."""

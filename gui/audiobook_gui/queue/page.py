@@ -12,15 +12,15 @@ from audiobook.errors import AudiobookError
 from audiobook.jobs.job import AHEAD, WAITING, Job, Status
 from audiobook_gui import desktop
 from audiobook_gui.bridge import OnFailure
-from audiobook_gui.look import widgets
-from audiobook_gui.look.icons import application_icon
-from audiobook_gui.look.widgets import PAGE_MARGINS, STRETCH, Button, column, framed, label, row
-from audiobook_gui.memory import Memory
 from audiobook_gui.queue.actions import Action
 from audiobook_gui.queue.captions import overview
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.queue.model import JobModel
 from audiobook_gui.queue.view import JobList
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.icons import application_icon
+from audiobook_gui.ui.widgets import PAGE_MARGINS, STRETCH, Button, column, framed, label, row
+from audiobook_gui.window_state import WindowState
 
 _FILE_KINDS = f"Books (*{' *'.join(BOOK_SUFFIXES)});;All files (*)"
 
@@ -28,9 +28,9 @@ _FILE_KINDS = f"Books (*{' *'.join(BOOK_SUFFIXES)});;All files (*)"
 class QueuePage(QStackedWidget):
     edit_asked = Signal(object)  # a Job
 
-    def __init__(self, link: QueueLink, memory: Memory, report: OnFailure) -> None:
+    def __init__(self, link: QueueLink, state: WindowState, report: OnFailure) -> None:
         super().__init__()
-        self._link, self._memory, self._report = link, memory, report
+        self._link, self._state, self._report = link, state, report
         self.model = JobModel(link)
         self.list = JobList(self.model)
         self.list.asked.connect(self._act)
@@ -63,11 +63,11 @@ class QueuePage(QStackedWidget):
         self._add_chosen([name] if name else [])
 
     def _last_folder(self) -> str:
-        return self._memory.text("last_folder") or str(Path.home())
+        return self._state.text("last_folder") or str(Path.home())
 
     def _add_chosen(self, names: list[str]) -> None:
         if names:
-            self._memory.keep("last_folder", str(Path(names[0]).parent))
+            self._state.keep("last_folder", str(Path(names[0]).parent))
             self._link.add([Path(name) for name in names])
 
     def _invitation(self) -> QFrame:

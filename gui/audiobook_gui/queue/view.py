@@ -19,11 +19,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QListView, QMenu, QToolTip
 
 from audiobook.jobs.job import Job
-from audiobook_gui.look.theme import colour
-from audiobook_gui.look.widgets import shortcut
 from audiobook_gui.queue.actions import MENU, Action
 from audiobook_gui.queue.card import GAP, JobCard
 from audiobook_gui.queue.model import JobModel
+from audiobook_gui.ui.theme import colour
+from audiobook_gui.ui.widgets import shortcut
 
 DRAGGED_JOB = "application/x-kokoro-audiobook-job"
 

@@ -10,10 +10,10 @@ from audiobook.cli.terminal import clock_time, complain, show, tell
 from audiobook.events import Event, Progress, WritingOutput
 from audiobook.jobs.events import (
     Checking,
+    ForecastMade,
     FromJob,
     JobEnded,
     JobStarted,
-    Outlook,
     PassedOver,
     ShortOfSpace,
 )
@@ -63,8 +63,8 @@ class RunProgress(TerminalProgress):
                 tell_passed_over(event)
             case ShortOfSpace(reason):
                 self._tell(f"{reason} Until then, the books are converted as far as they fit.")
-            case Outlook(night):
-                self._tell(outlook(night))
+            case ForecastMade(forecast):
+                self._tell(describe_forecast(forecast))
             case JobStarted(job):
                 self._running.append(job.id)
                 if self._names_books:
@@ -91,13 +91,13 @@ class RunProgress(TerminalProgress):
             self._on_outcome(ending)
 
 
-def outlook(night: Forecast) -> str:
-    end = datetime.now() + timedelta(seconds=night.seconds_left)
-    when = f"{end:%H:%M}" if night.seconds_left < 20 * 3600 else f"{end:%d %B, %H:%M}"
-    doubt = "" if night.measured else " That is a guess until this machine's speed is measured."
+def describe_forecast(forecast: Forecast) -> str:
+    end = datetime.now() + timedelta(seconds=forecast.seconds_left)
+    when = f"{end:%H:%M}" if forecast.seconds_left < 20 * 3600 else f"{end:%d %B, %H:%M}"
+    doubt = "" if forecast.measured else " That is a guess until this machine's speed is measured."
     return (
-        f"{counted(night.book_count, 'book')} to go, with {rough_time(night.audio_seconds)} of "
-        f"audio: about {rough_time(night.seconds_left)} of work, until {when}.{doubt}"
+        f"{counted(forecast.book_count, 'book')} to go, with {rough_time(forecast.audio_seconds)} "
+        f"of audio: about {rough_time(forecast.seconds_left)} of work, until {when}.{doubt}"
     )
 
 

@@ -6,12 +6,12 @@ from PySide6.QtCore import QByteArray, QSettings
 
 from audiobook.disposable import make_room_for_file
 from audiobook.paths import state_folder
-from audiobook_gui.look.theme import Appearance
+from audiobook_gui.ui.theme import Appearance
 
 FORMAT_VERSION = 1
 
 
-class Memory:
+class WindowState:
     def __init__(self) -> None:
         path = state_folder() / "window.ini"
         with suppress(OSError):  # the window opens even if it can remember nothing

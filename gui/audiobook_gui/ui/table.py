@@ -7,8 +7,8 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QHeaderView, QTreeView
 
-from audiobook_gui.look.theme import colour
-from audiobook_gui.look.widgets import tip
+from audiobook_gui.ui.theme import colour
+from audiobook_gui.ui.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Record = TypeVar("Record")

@@ -16,7 +16,7 @@ from audiobook.jobs.queue import failed, released
 from audiobook.synthesis.synthesizer import Synthesizer
 
 
-class Attempt:
+class RunningJob:
     """When `over` is set, it has a result or an error, or with neither it was cancelled."""
 
     def __init__(self, job: Job, listener: Listener) -> None:

@@ -1,4 +1,4 @@
-"""The studio as the window sees it: it starts at the first request, and stays warm."""
+"""The background as the window sees it: it starts at the first request, and stays warm."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ _REST_MILLISECONDS = 30_000
 _REQUESTS_AT_ONCE = 6
 
 
-class Studio(QObject):
+class Background(QObject):
     heard = Signal(Event)
     idle = Signal()
 
@@ -69,7 +69,9 @@ class Studio(QObject):
         self._bridge.close()
 
     def _start(self) -> Worker:
-        return Worker(self._bridge.listener(self.heard.emit), {}, "audiobook_gui.studio.service")
+        return Worker(
+            self._bridge.listener(self.heard.emit), {}, "audiobook_gui.background.service"
+        )
 
     def _stop_if_idle(self) -> None:
         if not self.busy:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from audiobook_gui.look.theme import colour
+from audiobook_gui.ui.theme import colour
 
 _RING = "M12 3a9 9 0 1 0 0 18a9 9 0 0 0 0-18z"
 # SVG paths on a grid of 24.

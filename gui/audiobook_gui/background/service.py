@@ -1,4 +1,4 @@
-"""The studio from the inside. Imports are late, so that each request pays only for its own."""
+"""The background from the inside. Imports are late, so that each request pays only for its own."""
 
 import re
 import threading
@@ -17,7 +17,14 @@ from audiobook.settings import Device, Settings
 from audiobook.synthesis.devices import Setup
 from audiobook.synthesis.pool import Pool
 from audiobook.synthesis.serving import serve
-from audiobook_gui.studio.facts import Cast, DeviceFacts, Name, Outline, Piece, VoiceFacts
+from audiobook_gui.background.replies import (
+    DeviceFacts,
+    Name,
+    Outline,
+    Piece,
+    VoiceFacts,
+    VoiceList,
+)
 
 if TYPE_CHECKING:
     from audiobook.catalog.source import Source
@@ -107,7 +114,7 @@ class Service:
         guesses = guessed_words(chapters, language, self._listener, lexicon)
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
-    def cast(self, voice: str | None, language: str) -> Cast:
+    def voices(self, voice: str | None, language: str) -> VoiceList:
         from audiobook.engines.kokoro.voices import list_voices, parse_blend
         from audiobook.text.languages import spoken_language
 
@@ -115,7 +122,7 @@ class Service:
         spoken = spoken_language("en")
         with suppress(LanguageError):  # the job says so itself
             spoken = spoken_language(language)
-        return Cast(tuple(voices), tuple(parse_blend(voice)) if voice else (), spoken)
+        return VoiceList(tuple(voices), tuple(parse_blend(voice)) if voice else (), spoken)
 
     def speak(self, text: str, settings: Settings, language: str, book: Path | None) -> bytes:
         """16-bit samples."""

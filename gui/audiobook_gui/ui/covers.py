@@ -5,7 +5,7 @@ import zlib
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter, QPainterPath
 
-from audiobook_gui.look.theme import font
+from audiobook_gui.ui.theme import font
 
 _SHARPEST = 3  # device pixels for each of the layout's
 

@@ -1,4 +1,4 @@
-"""What the studio sends back. Unpickling these imports nothing heavy."""
+"""What the background sends back. Unpickling these imports nothing heavy."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,7 +54,7 @@ class VoiceFacts:
 
 
 @dataclass(frozen=True)
-class Cast:
+class VoiceList:
     voices: tuple[VoiceFacts, ...]
     shares: tuple[tuple[str, float], ...]  # of the voice or blend that was asked about
     language: str  # the voices' name for the language that was asked about

@@ -7,14 +7,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit
 
-from audiobook_gui.look.theme import font
+from audiobook_gui.ui.theme import font
 
 # A paragraph, or as much of an endless one as lays out in a moment.
 _PARAGRAPH = re.compile(r"(?:[^\n]|\n(?!\n)){1,3000}(?:[^\s]{0,40})")
 _LETTERS_AT_ONCE = 4000
 
 
-class Reader(QTextEdit):
+class TextView(QTextEdit):
     def __init__(self) -> None:
         super().__init__(readOnly=True, undoRedoEnabled=False, tabChangesFocus=True)
         self.setAccessibleName("Text")

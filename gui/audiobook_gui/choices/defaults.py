@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from audiobook.conversion.preferences import load_preferences, save_preferences
 from audiobook.jobs.job import WAITING
 from audiobook.phrases import counted
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.preview import Preview
 from audiobook_gui.bridge import discard
 from audiobook_gui.choices.form import Choice, Form, add_field, fields
 from audiobook_gui.choices.output import OutputForm
 from audiobook_gui.choices.voice import VoiceForm
-from audiobook_gui.look import widgets
-from audiobook_gui.look.banner import Banner
-from audiobook_gui.look.theme import Appearance, apply_theme
-from audiobook_gui.look.widgets import PAGE_MARGINS, STRETCH, card, column, heading, label
-from audiobook_gui.memory import Memory
 from audiobook_gui.queue.link import QueueLink
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.preview import Preview
+from audiobook_gui.ui import widgets
+from audiobook_gui.ui.banner import Banner
+from audiobook_gui.ui.theme import Appearance, apply_theme
+from audiobook_gui.ui.widgets import PAGE_MARGINS, STRETCH, card, column, heading, label
+from audiobook_gui.window_state import WindowState
 
 _APPEARANCES = {
     Appearance.SYSTEM: "As the system",
@@ -64,8 +64,8 @@ class _UsualPage(QWidget):
 
 
 class VoicesPage(_UsualPage):
-    def __init__(self, link: QueueLink, studio: Studio, preview: Preview) -> None:
-        super().__init__(link, VoiceForm(studio, preview, for_one_book=False))
+    def __init__(self, link: QueueLink, background: Background, preview: Preview) -> None:
+        super().__init__(link, VoiceForm(background, preview, for_one_book=False))
         note = label("Your usual voice. It reads every new book that is in its language.", "muted")
         layout = column(widgets.page_header("Voices", note), self.form, self.offer, spacing=16)
         layout.setStretch(1, 1)
@@ -73,15 +73,15 @@ class VoicesPage(_UsualPage):
 
 
 class SettingsPage(_UsualPage):
-    def __init__(self, link: QueueLink, memory: Memory) -> None:
+    def __init__(self, link: QueueLink, state: WindowState) -> None:
         super().__init__(link, OutputForm(for_one_book=False))
-        self._memory = memory
+        self._state = state
         self.appearance = Choice("Appearance", _APPEARANCES)
-        self.appearance.display(memory.appearance)
+        self.appearance.display(state.appearance)
         self.appearance.picked.connect(self._set_appearance)
         gentle = QCheckBox("Convert in the background, leaving a core free for other work")
-        gentle.setChecked(memory.flag("background"))
-        gentle.clicked.connect(lambda on: memory.keep("background", on))
+        gentle.setChecked(state.flag("background"))
+        gentle.clicked.connect(lambda on: state.keep("background", on))
         own = fields()
         add_field(own, "Appearance", self.appearance)
         add_field(own, "", gentle)
@@ -92,5 +92,5 @@ class SettingsPage(_UsualPage):
         widgets.lay_out(self, layout, PAGE_MARGINS)
 
     def _set_appearance(self, appearance: Appearance) -> None:
-        self._memory.keep("appearance", str(appearance))
+        self._state.keep("appearance", str(appearance))
         apply_theme(appearance)

@@ -10,7 +10,7 @@ _SAMPLE_BYTES = 2
 _BUFFER_MILLISECONDS = 100
 
 
-class Speaker:
+class Player:
     """The sound card. Opening it can block, so one thread other than the window's owns this."""
 
     def __init__(self) -> None:

@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from audiobook_gui.look import icons
-from audiobook_gui.look.theme import font
+from audiobook_gui.ui import icons
+from audiobook_gui.ui.theme import font
 
 PAGE_MARGINS = (28, 20, 28, 20)
 ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)

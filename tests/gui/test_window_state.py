@@ -2,8 +2,8 @@ from functools import partial
 
 import pytest
 
-from audiobook_gui.look.theme import Appearance
-from audiobook_gui.memory import Memory
+from audiobook_gui.ui.theme import Appearance
+from audiobook_gui.window_state import WindowState
 from tests.damaging import put_a_file, put_a_folder
 
 NAMES = (b"appearance", b"geometry", b"last_folder", b"converting")
@@ -24,10 +24,10 @@ CONTENTS = [b"", b"{}", bytes(range(256))] + [
 )
 def test_a_damaged_file_gives_the_defaults_and_is_written_again(home, damage):
     damage(home / "window.ini")
-    memory = Memory()
-    assert memory.appearance is Appearance.SYSTEM
-    assert not (memory.text("last_folder") or memory.flag("converting") or memory.data("geometry"))
-    memory.keep("converting", True)
-    assert memory.flag("converting")
-    memory.flush()
+    state = WindowState()
+    assert state.appearance is Appearance.SYSTEM
+    assert not (state.text("last_folder") or state.flag("converting") or state.data("geometry"))
+    state.keep("converting", True)
+    assert state.flag("converting")
+    state.flush()
     assert b"converting=true" in (home / "window.ini").read_bytes()

@@ -6,20 +6,20 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from audiobook.settings import Settings
+from audiobook_gui.background.client import Background
+from audiobook_gui.background.player import Player, playing_milliseconds
 from audiobook_gui.bridge import Bridge, OnFailure, discard
-from audiobook_gui.studio.client import Studio
-from audiobook_gui.studio.speaker import Speaker, playing_milliseconds
 
 
 class Preview(QObject):
     changed = Signal()
 
-    def __init__(self, studio: Studio, report: OnFailure) -> None:
-        super().__init__(studio)
+    def __init__(self, background: Background, report: OnFailure) -> None:
+        super().__init__(background)
         self.text: str | None = None  # what is being prepared or played
         self.playing = False
-        self._studio, self._report = studio, report
-        self._bridge, self._speaker = Bridge(self), Speaker()
+        self._background, self._report = background, report
+        self._bridge, self._player = Bridge(self), Player()
         self._turn = 0
         self._end = QTimer(self, singleShot=True)
         self._end.timeout.connect(self.stop)
@@ -28,12 +28,14 @@ class Preview(QObject):
         self.stop()
         self._become(text, playing=False)
         then, otherwise = partial(self._play, self._turn), partial(self._fail, self._turn)
-        self._studio.ask("speak", text, settings, language, book, then=then, otherwise=otherwise)
+        self._background.ask(
+            "speak", text, settings, language, book, then=then, otherwise=otherwise
+        )
 
     def stop(self) -> None:
         self._turn += 1
         self._end.stop()
-        self._bridge.run(self._speaker.stop, discard, self._report)
+        self._bridge.run(self._player.stop, discard, self._report)
         self._become(None, playing=False)
 
     def close(self) -> None:
@@ -47,7 +49,7 @@ class Preview(QObject):
                 self._become(self.text, playing=True)
 
         if turn == self._turn:
-            self._bridge.run(partial(self._speaker.play, samples), began, partial(self._fail, turn))
+            self._bridge.run(partial(self._player.play, samples), began, partial(self._fail, turn))
 
     def _fail(self, turn: int, error: BaseException) -> None:
         if turn == self._turn:

@@ -15,13 +15,13 @@ from audiobook.errors import BookError
 from audiobook.events import Event, Listener
 from audiobook.identity.sections import Numbering
 from audiobook.jobs.events import ProcessEnded
-from audiobook.jobs.finding import find_books
+from audiobook.jobs.find_books import find_books
 from audiobook.jobs.forecast import Forecast, forecast
 from audiobook.jobs.job import WAITING, Job, Status
 from audiobook.jobs.process import QueueProcess, Task
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Settings
-from audiobook_gui.wording import NotAdded
+from audiobook_gui.messages import NotAdded
 
 _SETTLE_SECONDS = 1.0  # after an edit, so that a book is not read again for each key
 
@@ -32,7 +32,7 @@ class Snapshot(NamedTuple):
     started: bool  # the user pressed Start, and there is still work
 
 
-class Driver:
+class Supervisor:
     def __init__(self, listener: Listener) -> None:
         self._listener = listener
         self._task: Task | None = None  # what the user started

@@ -35,7 +35,7 @@ class _Entry:
     folder: Path
 
 
-class Library:
+class WatchLibrary:
     """What it has taken is remembered apart from the jobs, which the user may remove."""
 
     def __init__(self, queue: Queue, folder: Path, settings: Settings) -> None:

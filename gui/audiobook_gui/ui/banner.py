@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from audiobook_gui.look import icons
-from audiobook_gui.look.widgets import Button, label, lay_out, progress_bar, row, set_tone
+from audiobook_gui.ui import icons
+from audiobook_gui.ui.widgets import Button, label, lay_out, progress_bar, row, set_tone
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 _GLYPH_WIDTH = 42
