@@ -1,5 +1,6 @@
-"""What a long run asks of the machine."""
+"""Keeps the machine awake during a long run, and lowers the run's priority."""
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -22,9 +23,10 @@ def staying_awake() -> Iterator[None]:
 
 
 def lower_priority() -> None:
-    """For good, and for the threads and workers that are started from here on."""
+    """It cannot be undone. Threads and workers that this thread starts later inherit it."""
     process = psutil.Process()
     if sys.platform == "win32":
         process.nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
     else:
-        process.nice(max(process.nice(), _NICENESS))
+        process.nice(niceness := max(process.nice(), _NICENESS))
+        os.setpriority(os.PRIO_PROCESS, 0, niceness)  # on Linux, each thread has its own

@@ -1,17 +1,48 @@
-"""Checks or runs the queue in a child process, so that a window's own never waits on either."""
+"""Checks or runs the queue in a child process, so that a window never waits for either."""
 
 import threading
+from dataclasses import replace
 from enum import StrEnum
 
+from audiobook.errors import AudiobookError
 from audiobook.events import Event, Listener, ignore
-from audiobook.jobs.events import ProcessEnded
-from audiobook.processes import messages_from, start_piped
+from audiobook.jobs.events import JobEnded, ProcessEnded
+from audiobook.jobs.log import explained
+from audiobook.jobs.queue import Queue
+from audiobook.processes.worker import Service, Worker, WorkerError
 
 
 class Task(StrEnum):
     CHECK = "check"  # give each waiting job its summary and cover, or its reason to fail
     RUN = "run"
     RUN_IN_BACKGROUND = "background"
+
+
+class QueueService(Service):
+    def __init__(self, listener: Listener) -> None:
+        super().__init__(listener)
+        self._stopping = threading.Event()
+
+    def work(self, task: Task) -> None:
+        from audiobook.jobs.checking import check_new_jobs
+        from audiobook.jobs.runner import Runner
+
+        try:
+            with Queue() as queue:
+                if task is Task.CHECK:
+                    check_new_jobs(queue, self._relay, self._stopping)
+                else:
+                    background = task is Task.RUN_IN_BACKGROUND
+                    Runner(queue, self._relay, background=background).run(self._stopping)
+        except Exception as error:
+            raise explained(error) from error
+
+    def stop(self) -> None:
+        self._stopping.set()
+
+    def _relay(self, event: Event) -> None:
+        # Unpickling a Result would make the parent import the whole core.
+        self.listener(replace(event, result=None) if isinstance(event, JobEnded) else event)
 
 
 class QueueProcess:
@@ -22,35 +53,33 @@ class QueueProcess:
 
     def __init__(self, task: Task, listener: Listener = ignore) -> None:
         self._listener = listener
-        self._process = start_piped("audiobook.jobs", task)
-        self._reader = threading.Thread(target=self._relay, name="queue events", daemon=True)
-        self._reader.start()
+        self._worker = Worker(QueueService, listener)
+        self._thread = threading.Thread(target=self._run, args=[task], name="queue", daemon=True)
+        self._thread.start()
 
     @property
     def running(self) -> bool:
         """Until its last event has been heard."""
-        return self._reader.is_alive()
+        return self._thread.is_alive()
 
     def stop(self) -> None:
         """Returns at once. The running jobs keep their work, and are queued again."""
-        assert self._process.stdin
-        self._process.stdin.close()
+        self._worker.stop()
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether it ended in that time."""
-        self._reader.join(seconds)
+        self._thread.join(seconds)
         return not self.running
 
-    def _relay(self) -> None:
-        assert self._process.stdout
+    def _run(self, task: Task) -> None:
         error = None
-        with self._process.stdout as pipe:
-            for message in messages_from(pipe):
-                if isinstance(message, Event):
-                    self._listener(message)
-                else:  # an AudiobookError
-                    error = str(message)
-        if (code := self._process.wait()) and not error:
-            error = f"The conversion's process ended with code {code}. Start again to go on."
+        try:
+            self._worker.call(QueueService.work, task)
+        except AudiobookError as failure:
+            error = str(failure)
+        except WorkerError:
+            pass  # the exit code tells a crash from a stop that came before the work began
         self.stop()
+        if (code := self._worker.join()) and not error:
+            error = f"The conversion's process ended with code {code}. Start again to go on."
         self._listener(ProcessEnded(error))

@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
+from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import CPU, Processor, Setup
 from audiobook.synthesis.runtimes import PRIVATE_BACKENDS, installed_runtime
+from audiobook.synthesis.service import DeviceService, DeviceWorker
 from audiobook.synthesis.sizing import Verdict, cores_to_feed, setup_for
 from audiobook.synthesis.trials import Retest, Trials
-from audiobook.synthesis.worker import Worker, WorkerError
 
 _SHARED_BYTES = 1200 << 20  # the parent and the mapped weights
 _CPU_WORKER_BYTES = 500 << 20
@@ -71,8 +72,10 @@ def survey(listener: Listener) -> list[Processor]:
     """A broken driver must not stop a conversion that another back end, or the CPU, can do."""
 
     def find(with_vulkan: bool) -> list[Processor]:
-        with Worker(listener, {}) as worker:
-            return list(worker.call("survey", with_vulkan, patience_seconds=_SURVEY_SECONDS))
+        with DeviceWorker(listener, {}) as worker:
+            return list(
+                worker.call(DeviceService.survey, with_vulkan, patience_seconds=_SURVEY_SECONDS)
+            )
 
     try:
         return find(with_vulkan=True)
@@ -138,8 +141,10 @@ def _why_none(backend: Device, listener: Listener) -> str:
     if backend not in PRIVATE_BACKENDS or not installed_runtime(backend):
         return _NOTHING_FOUND[backend]
     try:
-        with Worker(listener, {}) as worker:
-            runtime = worker.call("describe_runtime", backend, patience_seconds=_SURVEY_SECONDS)
+        with DeviceWorker(listener, {}) as worker:
+            runtime = worker.call(
+                DeviceService.describe_runtime, backend, patience_seconds=_SURVEY_SECONDS
+            )
     except WorkerError as error:
         return f"{_NOTHING_FOUND[backend]}, and its runtime does not load ({error})"
     return f"{runtime} loads, but {_NOTHING_FOUND[backend]}"

@@ -1,25 +1,34 @@
 """What a device's worker process does for its parent. It only computes, and stores nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from audiobook.events import Listener
+from audiobook.processes.worker import Service, Worker
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Processor, Setup
+from audiobook.synthesis.devices import CompilingKernels, Processor, Setup
 from audiobook.synthesis.runtimes import use_runtime
-from audiobook.synthesis.serving import serve
 
 if TYPE_CHECKING:
     from audiobook.checksums import FileState
     from audiobook.engines.kokoro.speech import Clip, Utterance
 
+SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
+_ENVIRONMENT = {
+    # Whole utterances side by side are faster than threads inside one matrix product.
+    "OPENBLAS_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    # Have glibc reuse large arrays rather than map and zero fresh pages for each layer, and in one
+    # heap: each thread's own would keep its share of them.
+    "MALLOC_ARENA_MAX": "1",
+    "MALLOC_MMAP_THRESHOLD_": str(128 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
 
-class Service:
+
+class DeviceService(Service):
     """Imports are late: `load` decides which ONNX Runtime this process gets."""
-
-    def __init__(self, listener: Listener) -> None:
-        self._listener = listener
 
     def survey(self, with_vulkan: bool) -> list[Processor]:
         from audiobook.synthesis.survey import find_gpus
@@ -35,7 +44,7 @@ class Service:
     def check_built_forms(self) -> None:
         from audiobook.engines.kokoro.forms import Forms, built_forms
 
-        forms = Forms(self._listener)
+        forms = Forms(self.listener)
         for form in built_forms():
             forms.ensure(form)
 
@@ -46,7 +55,7 @@ class Service:
         from audiobook.engines.kokoro.forms import Forms
         from audiobook.synthesis.backends.loading import load_model
 
-        forms = Forms(self._listener, checksums=Checksums(checked))
+        forms = Forms(self.listener, checksums=Checksums(checked))
         self._model = load_model(setup, forms)
         return forms.given_out
 
@@ -54,5 +63,11 @@ class Service:
         return self._model.speak(batch)
 
 
-if __name__ == "__main__":
-    serve(Service)
+class DeviceWorker(Worker[DeviceService]):
+    def __init__(self, listener: Listener, environment: Mapping[str, str]) -> None:
+        super().__init__(DeviceService, listener, {**_ENVIRONMENT, **environment})
+
+    def _allowed_silence(self, patience_seconds: float) -> float:
+        event = self._last_event
+        is_compiling = isinstance(event, CompilingKernels) and not event.finished
+        return SLOW_STEP_SECONDS if is_compiling else patience_seconds

@@ -21,12 +21,12 @@ from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import Listener
 from audiobook.files import read_record, write_record, writing_in
 from audiobook.paths import state_folder
+from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis import host
 from audiobook.synthesis.devices import Processor, TestingDevice, is_plausible_speed
 from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.worker import WorkerError
 from audiobook.synthesis.worker_slot import Station, check_built_forms, lone_cpu_station
 
 # "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.

@@ -14,9 +14,10 @@ from audiobook.engines.kokoro.packing import LADDER
 from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Clip, Utterance
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
+from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Setup
-from audiobook.synthesis.worker import SLOW_STEP_SECONDS, Worker, WorkerError
+from audiobook.synthesis.service import SLOW_STEP_SECONDS, DeviceService, DeviceWorker
 
 # A worker is taken for hung after this much silence, plus a multiple of what its work should take.
 PATIENCE_SECONDS = 60.0
@@ -28,7 +29,7 @@ _RELOADS_FOR_A_BATCH = 2
 
 
 class _Loaded(NamedTuple):
-    worker: Worker
+    worker: DeviceWorker
     files: dict[Path, FileState]  # the model's, as they were when the worker loaded them
 
 
@@ -46,7 +47,7 @@ class Station:
         self._listener = listener
         self._starting = threading.Lock()
         self._checksums = checksums or Checksums()
-        self._worker: Worker | None = None
+        self._worker: DeviceWorker | None = None
         self._files: dict[Path, FileState] = {}
 
     def ready(self) -> _Loaded:
@@ -54,13 +55,13 @@ class Station:
         with self._starting:
             if worker := self._worker:
                 return _Loaded(worker, self._files)
-            worker = self._worker = Worker(self._listener, self.setup.processor.environment)
+            worker = self._worker = DeviceWorker(self._listener, self.setup.processor.environment)
             try:
                 if self.closed:
                     raise WorkerError("it was closed")
                 checked = self._check_forms()  # while the worker's process starts
                 self._files = worker.call(
-                    "load", self.setup, checked, patience_seconds=_LOAD_SECONDS
+                    DeviceService.load, self.setup, checked, patience_seconds=_LOAD_SECONDS
                 )
             except BaseException:
                 self._discard(worker)
@@ -74,7 +75,7 @@ class Station:
         for _ in range(1 + _RELOADS_FOR_A_BATCH):
             worker, files = self.ready()
             try:
-                clips: list[Clip] = worker.call("speak", batch, patience_seconds=patience)
+                clips = worker.call(DeviceService.speak, batch, patience_seconds=patience)
                 if self._checksums.are_unchanged(files):
                     return clips
             except WorkerError:
@@ -90,7 +91,7 @@ class Station:
             built.find(form)
         return self._checksums.known
 
-    def _retreat(self, worker: Worker) -> None:
+    def _retreat(self, worker: DeviceWorker) -> None:
         """A driver that has failed once is not to be trusted, and memory is the usual cause."""
         if worker is self._worker and self.setup.strip_frames > _SMALLEST_RETREAT:
             self.setup = replace(self.setup, strip_frames=self.setup.strip_frames // 2)
@@ -101,7 +102,7 @@ class Station:
         if worker := self._worker:
             self._discard(worker)
 
-    def _discard(self, worker: Worker) -> None:
+    def _discard(self, worker: DeviceWorker) -> None:
         if worker is self._worker:
             self._worker = None
         worker.kill("it was stopped")
@@ -119,8 +120,8 @@ def forms_for(setup: Setup) -> list[forms.Form]:
 
 def check_built_forms(listener: Listener) -> None:
     """Repair the forms of every back end. Building takes memory, so a worker does it."""
-    with _failing_as_the_cpu(), Worker(listener, {}) as worker:
-        worker.call("check_built_forms", patience_seconds=_LOAD_SECONDS)
+    with _failing_as_the_cpu(), DeviceWorker(listener, {}) as worker:
+        worker.call(DeviceService.check_built_forms, patience_seconds=_LOAD_SECONDS)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from audiobook.phrases import counted, rough_time
 from audiobook.settings import Device
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.replies import DeviceFacts
+from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.choices.form import add_field, fields
 from audiobook_gui.messages import BACKENDS, dotted, explain, for_window, pace, sentence_case
 from audiobook_gui.queue.link import QueueLink
@@ -41,7 +42,9 @@ class DevicesPage(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if not (self.devices or self._working):
             self._begin("Looking for devices…")
-            self._background.ask("has_model", then=self._offer_or_measure, otherwise=self._fail)
+            self._background.ask(
+                BackgroundService.has_model, then=self._offer_or_measure, otherwise=self._fail
+            )
 
     def display(self, devices: list[DeviceFacts]) -> None:
         self.devices = sorted(devices, key=lambda each: (not each.workers, -each.speed))
@@ -68,12 +71,14 @@ class DevicesPage(QWidget):
 
     def _measure(self, again: bool) -> None:
         self._begin("Measuring the devices…")
-        self._background.ask("devices", again, then=self.display, otherwise=self._fail)
+        self._background.ask(
+            BackgroundService.devices, again, then=self.display, otherwise=self._fail
+        )
 
     def _install(self, backend: Device) -> None:
         self._begin(f"Installing {BACKENDS[backend]}. {_INSTALL_NOTES[backend]}")
         self._background.ask(
-            "install",
+            BackgroundService.install,
             backend,
             then=lambda _: self._measure(False),
             otherwise=partial(self._fail, backend=backend),

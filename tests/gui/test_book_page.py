@@ -160,7 +160,7 @@ def test_the_page_outlives_its_background_process(user, write_book, qtbot, state
     while state == "idle" and user.window.background.busy:
         qtbot.wait(500)
     for child in psutil.Process().children():
-        if child.status() != psutil.STATUS_ZOMBIE and "background" in child.cmdline()[-1]:
+        if child.status() != psutil.STATUS_ZOMBIE and "BackgroundService" in child.cmdline():
             child.kill()
             user.wait_until(lambda child=child: not child.is_running())
     user.press("Escape")

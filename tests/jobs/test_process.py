@@ -1,3 +1,8 @@
+import os
+
+import psutil
+import pytest
+
 from audiobook.jobs.events import JobEnded, ProcessEnded
 from audiobook.jobs.process import QueueProcess, Task
 from audiobook.settings import Device, Settings
@@ -33,3 +38,28 @@ def test_a_child_that_cannot_work_says_why(home):
     heard = []
     assert QueueProcess(Task.RUN, heard.append).wait(PATIENCE_SECONDS)
     assert "queue.sqlite" in heard[-1].error
+
+
+def test_a_child_may_be_stopped_before_it_has_begun():
+    heard = []
+    process = QueueProcess(Task.RUN, heard.append)
+    process.stop()
+    assert process.wait(PATIENCE_SECONDS)
+    assert heard == [ProcessEnded(None)]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has priority classes instead")
+def test_the_workers_of_a_background_child_have_its_priority(queue, write_book):
+    queue.add([write_book("red", 200)], Settings(device=Device.CPU))
+    process = QueueProcess(Task.RUN_IN_BACKGROUND)
+
+    def workers():
+        family = psutil.Process().children(recursive=True)
+        living = (each for each in family if each.status() != psutil.STATUS_ZOMBIE)
+        return [each for each in living if "DeviceService" in each.cmdline()]
+
+    wait_until(workers)
+    priorities = {worker.nice() for worker in workers()}
+    process.stop()
+    assert process.wait(PATIENCE_SECONDS)
+    assert min(priorities) >= 10

@@ -6,6 +6,7 @@ import pytest
 
 from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import ignore
+from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis import devices, host, selection, sizing, survey
 from audiobook.synthesis.devices import CPU, Processor
@@ -14,7 +15,6 @@ from audiobook.synthesis.selection import rank
 from audiobook.synthesis.sizing import Verdict
 from audiobook.synthesis.soundness import difference_from
 from audiobook.synthesis.trials import Retest, Trials
-from audiobook.synthesis.worker import WorkerError
 from tests.speaking import PHRASES, cpu_model, utterance
 
 

@@ -1,18 +1,20 @@
-"""The background as the window sees it: it starts at the first request, and stays warm."""
+"""The window's side of the background process, which starts at the first request."""
 
-import math
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVarTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from audiobook.events import Event
-from audiobook.synthesis.worker import Worker, WorkerError
-from audiobook_gui.bridge import Bridge, OnFailure, discard
+from audiobook.processes.worker import Worker, WorkerError
+from audiobook_gui.background.service import BackgroundService
+from audiobook_gui.bridge import Bridge, OnFailure, Value, discard
 
 _REST_MILLISECONDS = 30_000
 _REQUESTS_AT_ONCE = 6
+
+Arguments = TypeVarTuple("Arguments")
 
 
 class Background(QObject):
@@ -23,7 +25,7 @@ class Background(QObject):
         super().__init__(parent)
         self._report = report
         self._bridge = Bridge(self, _REQUESTS_AT_ONCE)
-        self._worker: Worker | None = None
+        self._worker: Worker[BackgroundService] | None = None
         self._unanswered = 0
         self._rest = QTimer(self, interval=_REST_MILLISECONDS)
         self._rest.timeout.connect(self._stop_if_idle)
@@ -34,12 +36,12 @@ class Background(QObject):
 
     def ask(
         self,
-        method: str,
-        *arguments: object,
-        then: Callable[[Any], object] = discard,
+        method: Callable[[BackgroundService, *Arguments], Value],
+        *arguments: *Arguments,
+        then: Callable[[Value], object] = discard,
         otherwise: OnFailure | None = None,
     ) -> None:
-        """Call a method of `service.Service`. Exactly one of the two callbacks follows."""
+        """Call the method in the child process. Exactly one of the two callbacks follows."""
 
         def conclude(callback: Callable[[Any], object], outcome: object) -> None:
             self._unanswered -= 1
@@ -50,28 +52,23 @@ class Background(QObject):
             callback(outcome)
 
         if self._worker is None or self._worker.has_ended:
-            self._worker = self._start()
+            self._worker = Worker(BackgroundService, self._bridge.listener(self.heard.emit))
         worker = self._worker
         self._unanswered += 1
         self._bridge.run(
-            lambda: worker.call(method, *arguments, patience_seconds=math.inf),
+            lambda: worker.call(method, *arguments),
             partial(conclude, then),
             partial(conclude, otherwise or self._report),
         )
 
     def keep_warm(self, wanted: bool) -> None:
-        """Unwanted, it soon ends and gives its memory back."""
+        """Unless it is wanted, an idle process ends after a while and frees its memory."""
         (self._rest.stop if wanted else self._rest.start)()
 
     def close(self) -> None:
         self._rest.stop()
         self._stop()
         self._bridge.close()
-
-    def _start(self) -> Worker:
-        return Worker(
-            self._bridge.listener(self.heard.emit), {}, "audiobook_gui.background.service"
-        )
 
     def _stop_if_idle(self) -> None:
         if not self.busy:

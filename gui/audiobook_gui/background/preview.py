@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from audiobook.settings import Settings
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.player import Player, playing_milliseconds
+from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.bridge import Bridge, OnFailure, discard
 
 
@@ -29,7 +30,7 @@ class Preview(QObject):
         self._become(text, playing=False)
         then, otherwise = partial(self._play, self._turn), partial(self._fail, self._turn)
         self._background.ask(
-            "speak", text, settings, language, book, then=then, otherwise=otherwise
+            BackgroundService.speak, text, settings, language, book, then=then, otherwise=otherwise
         )
 
     def stop(self) -> None:

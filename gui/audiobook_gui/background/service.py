@@ -1,4 +1,4 @@
-"""The background from the inside. Imports are late, so that each request pays only for its own."""
+"""The child process's methods. Each imports what it needs, since the window imports this file."""
 
 import re
 import threading
@@ -13,10 +13,9 @@ from audiobook.errors import AudiobookError, DeviceError, DownloadError, Languag
 from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.identity.sections import Numbering
+from audiobook.processes.worker import Service
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.devices import Setup
-from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.serving import serve
 from audiobook_gui.background.replies import (
     DeviceFacts,
     Name,
@@ -28,15 +27,16 @@ from audiobook_gui.background.replies import (
 
 if TYPE_CHECKING:
     from audiobook.catalog.source import Source
+    from audiobook.synthesis.pool import Pool
 
 _SHORT_SENTENCE = re.compile(r"\w[^.!?。！？।]{30,130}[.!?।]|\w[^。！？]{10,40}[。！？]")
 _SPEECH_AND_NARRATION = re.compile(r"[“\"‘«„「—].{5,70}[”\"’»“」] ?\w.{8,70}")
 _OPENING_LETTERS = 100
 
 
-class Service:
+class BackgroundService(Service):
     def __init__(self, listener: Listener) -> None:
-        self._listener = listener
+        super().__init__(listener)
         self._pool = self._new_pool()
 
     def outline(self, path: Path, settings: Settings, numbering: Numbering | None) -> Outline:
@@ -109,9 +109,9 @@ class Service:
         book = _book(path, settings)
         # Without this book's corrections, so that a corrected name stays in the list.
         lexicon = lexicon_for(None, Settings()).with_hints(book.pronunciations)
-        language = choose_narrator(book.metadata.language, settings, self._listener).language
+        language = choose_narrator(book.metadata.language, settings, self.listener).language
         chapters = choose_chapters(book, settings.chapters)
-        guesses = guessed_words(chapters, language, self._listener, lexicon)
+        guesses = guessed_words(chapters, language, self.listener, lexicon)
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
     def voices(self, voice: str | None, language: str) -> VoiceList:
@@ -129,7 +129,7 @@ class Service:
         from audiobook.conversion.passage import speak
 
         try:
-            pieces = speak(text, settings, self._pool, self._listener, language, book)
+            pieces = speak(text, settings, self._pool, self.listener, language, book)
         except (DownloadError, DeviceError):
             self._pool.close()  # it would give the same answer for ever
             self._pool = self._new_pool()
@@ -145,7 +145,7 @@ class Service:
             self._pool.start()
             with suppress(AudiobookError):  # a preview that is asked for will tell
                 spoken = choose_narrator(language, settings, ignore).language
-                prepare_language(spoken, self._listener)
+                prepare_language(spoken, self.listener)
                 with PHONEMISING:
                     load_phonemiser(spoken)
 
@@ -171,18 +171,20 @@ class Service:
                 and backend in PRIVATE_BACKENDS
                 and not installed_runtime(backend),
             )
-            for each in list_standings(self._listener, again=again)
+            for each in list_standings(self.listener, again=again)
         ]
 
     def install(self, backend: Device) -> None:
         from audiobook.synthesis.runtimes import default_requirements, install_runtime
         from audiobook.synthesis.selection import survey
 
-        install_runtime(backend, default_requirements(backend, survey(self._listener)))
+        install_runtime(backend, default_requirements(backend, survey(self.listener)))
 
-    def _new_pool(self) -> Pool:
+    def _new_pool(self) -> "Pool":
         """One core says a sentence sooner than a GPU could be tested and loaded."""
-        return Pool(listener=self._listener, setups=[Setup()])
+        from audiobook.synthesis.pool import Pool
+
+        return Pool(listener=self.listener, setups=[Setup()])
 
 
 _OPENING = threading.Lock()
@@ -209,7 +211,3 @@ def _opening(text: str) -> str:
     return (
         line if len(line) <= _OPENING_LETTERS else f"{line[:_OPENING_LETTERS].rsplit(' ', 1)[0]}…"
     )
-
-
-if __name__ == "__main__":
-    serve(Service)

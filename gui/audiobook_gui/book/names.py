@@ -18,6 +18,7 @@ from audiobook.settings import Settings
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Name, Outline
+from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.book.corrections import read_corrections, save_correction
 from audiobook_gui.messages import explain
 from audiobook_gui.queue.link import QueueLink
@@ -144,7 +145,7 @@ class NameList(QWidget):
             read = partial(read_corrections, book.corrections_path)
             self._link.in_turn(read, partial(self._show_corrections, asked))
             self._background.ask(
-                "names",
+                BackgroundService.names,
                 book.path,
                 settings,
                 then=partial(self._show_names, asked),

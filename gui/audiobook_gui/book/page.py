@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -12,13 +13,14 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 from audiobook.jobs.job import Job, Status
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
-from audiobook_gui.background.client import Background
+from audiobook_gui.background.client import Arguments, Background
 from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Outline
+from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
 from audiobook_gui.book.names import NameList
 from audiobook_gui.book.pieces import PieceList
-from audiobook_gui.bridge import OnFailure
+from audiobook_gui.bridge import OnFailure, Value
 from audiobook_gui.choices.output import OutputForm
 from audiobook_gui.choices.voice import VoiceForm
 from audiobook_gui.messages import dotted, explain, for_window
@@ -56,8 +58,8 @@ class BookPage(QWidget):
         self.header = BookHeader()
         self.start_button = Button("Start", self._start, "play", "primary")
         self.banner = Banner(closable=False)
-        self.chapters = PieceList("Chapters", partial(self._fetch, "chapter_text"), with_all=True)
-        self.skipped = PieceList("Left out", partial(self._fetch, "skipped_text"), with_all=False)
+        self.chapters = PieceList("Chapters", self._fetch_chapter, with_all=True)
+        self.skipped = PieceList("Left out", self._fetch_skipped, with_all=False)
         self.names = NameList(link, background, preview)
         self.voice = VoiceForm(background, preview, for_one_book=True)
         self.output = OutputForm(for_one_book=True)
@@ -106,7 +108,9 @@ class BookPage(QWidget):
         else:
             self._save(changes)
             if changes.keys() & _PACE_FIELDS and self.outline:
-                self._ask("outline", {}, self.outline.numbering, then=self._show_lengths)
+                self._ask(
+                    BackgroundService.outline, {}, self.outline.numbering, then=self._show_lengths
+                )
 
     def _save(self, changes: dict[str, Any]) -> None:
         assert self.job
@@ -117,9 +121,13 @@ class BookPage(QWidget):
         self._display()
 
     def _ask(
-        self, method: str, changes: dict[str, Any], *more: object, then: Callable[[Any], None]
+        self,
+        method: Callable[[BackgroundService, Path, Settings, *Arguments], Value],
+        changes: dict[str, Any],
+        *more: *Arguments,
+        then: Callable[[Value], None],
     ) -> None:
-        def answered(answer: object) -> None:
+        def answered(answer: Value) -> None:
             if visit == self._visit:
                 then(answer)
 
@@ -134,22 +142,24 @@ class BookPage(QWidget):
             self._display()
 
         assert self.job
-        visit = self._visit
+        visit, settings = self._visit, replace(self._settings, **changes)
         self._background.ask(
-            method,
-            *(self.job.book, replace(self._settings, **changes), *more),
-            then=answered,
-            otherwise=refused,
+            method, self.job.book, settings, *more, then=answered, otherwise=refused
         )
 
-    def _fetch(self, method: str, number: int, then: Callable[[str], None]) -> None:
-        self._ask(method, {}, number, then=then)
+    def _fetch_chapter(self, number: int, then: Callable[[str], None]) -> None:
+        self._ask(BackgroundService.chapter_text, {}, number, then=then)
+
+    def _fetch_skipped(self, number: int, then: Callable[[str], None]) -> None:
+        self._ask(BackgroundService.skipped_text, {}, number, then=then)
 
     def _read(self, changes: dict[str, Any]) -> None:
         self._on_trial = changes = self._on_trial | changes
         assert self.job
         numbering = (self.outline or self.job).numbering
-        self._ask("outline", changes, numbering, then=partial(self._show_outline, changes))
+        self._ask(
+            BackgroundService.outline, changes, numbering, then=partial(self._show_outline, changes)
+        )
         self._display()
 
     def _show_outline(self, changes: dict[str, Any], outline: Outline) -> None:
@@ -176,7 +186,7 @@ class BookPage(QWidget):
             self._save(changes)
             self.header.show_cover(QImage.fromData(jpeg or b""))
 
-        self._ask("cover", changes, COVER_HEIGHT * 3, then=show)
+        self._ask(BackgroundService.cover, changes, COVER_HEIGHT * 3, then=show)
 
     def _tick_chapters(self, numbers: frozenset[int]) -> None:
         assert self.outline

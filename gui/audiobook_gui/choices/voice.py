@@ -9,6 +9,7 @@ from audiobook.settings import MAX_SPEED, MIN_SPEED, Settings
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Outline, VoiceFacts, VoiceList
+from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.choices.form import Choice, Form, add_field, fields, slider
 from audiobook_gui.messages import LANGUAGES
 from audiobook_gui.ui import widgets
@@ -79,7 +80,10 @@ class VoiceForm(Form):
         self.display(settings)
         language = settings.language or (outline.language if outline else "en")
         self._background.ask(
-            "voices", getattr(settings, self._field), language, then=self._show_voices
+            BackgroundService.voices,
+            getattr(settings, self._field),
+            language,
+            then=self._show_voices,
         )
 
     def display(self, settings: Settings) -> None:
@@ -120,7 +124,7 @@ class VoiceForm(Form):
             second = shares[1][1] / sum(weight for _, weight in shares) if names[1:] else 0.3
             self.share.setValue(round(second * _SHARE_STEPS))
         self._list_voices()
-        self._background.ask("warm_up", self.settings, self._book_language())
+        self._background.ask(BackgroundService.warm_up, self.settings, self._book_language())
 
     def _offer_partners(self, partner: str | None) -> None:
         """The voices of the language in view come first."""
