@@ -19,7 +19,7 @@ from audiobook.book import Block, Book
 from audiobook.conversion.length.counting import count_text
 from audiobook.conversion.length.estimate import Cuts, Pace, estimate_seconds
 from audiobook.engines.kokoro.voices import NARRATOR, list_voices
-from audiobook.epub import read_book
+from audiobook.reading import read_book
 from audiobook.settings import MAX_SPEED, Pauses, Settings
 
 TEXTS = Path(__file__).with_name("texts")

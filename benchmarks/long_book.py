@@ -30,9 +30,9 @@ from audiobook.book import Chapter
 from audiobook.conversion.edition import Edition
 from audiobook.convert import convert
 from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
-from audiobook.epub import read_book
 from audiobook.errors import CancelledError
 from audiobook.events import Event, WritingOutput, ignore
+from audiobook.reading import read_book
 from audiobook.settings import Settings
 
 STOP_SHARE = 0.9

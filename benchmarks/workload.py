@@ -37,7 +37,7 @@ def random_weights() -> Weights:
 
 
 if __name__ == "__main__":
-    from audiobook.epub import read_book
+    from audiobook.reading import read_book
     from audiobook.text.script import ScriptWriter
 
     with ScriptWriter("en-us") as writer:

@@ -41,7 +41,7 @@ class Source:
 def _read(
     path: Path, stamp: str | None, notes: Notes, include: tuple[int, ...], language: str | None
 ) -> Book:
-    from audiobook.epub import read_book
+    from audiobook.reading import read_book
 
     book = read_book(path, notes=notes, include=include, language=language)
     if stamp_of(path) != stamp:  # one book's text must not be recorded under another's hash

@@ -24,7 +24,7 @@ def inspect(
     as_json: Annotated[bool, typer.Option("--json", help="Print everything as JSON.")] = False,
 ) -> None:
     """Show a book's chapters, and what would be left out."""
-    from audiobook.epub import read_book
+    from audiobook.reading import read_book
 
     if as_text and as_json:
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")

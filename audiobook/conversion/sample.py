@@ -7,8 +7,8 @@ from statistics import median
 
 from audiobook.book import Block, Chapter
 from audiobook.conversion.length.estimate import Pace, block_seconds
-from audiobook.epub.numbering import rank_of
-from audiobook.epub.wording import OWN_SECTION
+from audiobook.structure.keywords import OWN_SECTION
+from audiobook.structure.numbering import rank_of
 
 _SECONDS = 60
 _OPENING_CHAPTERS = 12  # a numbered title after these is no sign of where the story starts

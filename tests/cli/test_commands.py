@@ -22,7 +22,7 @@ from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.store import ClipStore
 from audiobook.text.lexicon_file import parse_entry
 from tests.converting import SAMPLE, run, write_book
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds
 
 

@@ -13,7 +13,7 @@ from audiobook.cli.queue import next_time
 from audiobook.errors import UsageError
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Device, Settings
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 from tests.jobs.running import statuses
 from tests.waiting import PATIENCE_SECONDS, wait_until
 

@@ -17,7 +17,7 @@ from audiobook.conversion.correction import find_audiobook
 from audiobook.errors import BookError, CancelledError, OutputError
 from audiobook.settings import Format, Settings, Subtitles
 from tests.converting import fix, names_beside, run, titles_heard
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 from tests.stories import chapters_of, write_story
 from tests.tones import ToneSynthesizer
 

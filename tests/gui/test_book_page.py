@@ -13,7 +13,7 @@ from audiobook_gui.book.names import CORRECTION
 from audiobook_gui.book.text_view import TextView
 from audiobook_gui.queue.actions import Action
 from tests import listening
-from tests.epub.making import prose, write_epub
+from tests.epubs import prose, write_epub
 from tests.stories import chapters_of, write_story
 
 

@@ -13,7 +13,7 @@ from audiobook_gui.queue.view import DRAGGED_JOB
 from audiobook_gui.window import Window
 from audiobook_gui.window_state import WindowState
 from tests import listening
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 
 PARAGRAPHS = "\n\n".join(f"Boat number {number} came home." for number in range(1, 9))
 

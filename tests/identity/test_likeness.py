@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.book import Block, BlockKind, Chapter, Metadata
-from audiobook.epub import read_book
 from audiobook.identity.likeness import Identity, earlier_version
 from audiobook.identity.sections import Section, match_sections
+from audiobook.reading import read_book
 from tests.stories import chapters_of
 
 TIDE = Metadata("The Tide", ("Ann Writer",), identifiers=("1",))

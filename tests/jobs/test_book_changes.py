@@ -8,7 +8,7 @@ from audiobook.jobs.checking import check_new_jobs
 from audiobook.settings import Settings
 from tests import converting
 from tests.converting import titles_heard
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 from tests.jobs.running import run, statuses
 from tests.stories import chapters_of, write_story
 

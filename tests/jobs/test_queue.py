@@ -19,7 +19,7 @@ from audiobook.jobs.job import Status, Summary
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Device, Settings
 from tests import converting
-from tests.epub.making import write_epub
+from tests.epubs import write_epub
 from tests.jobs.running import statuses
 
 

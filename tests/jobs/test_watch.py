@@ -12,7 +12,7 @@ from audiobook.jobs.watch import Inbox
 from audiobook.jobs.watch_library import WatchLibrary, folder_names, free_folder
 from audiobook.settings import Format, Settings
 from tests.converting import titles_heard
-from tests.epub.making import METADATA, write_epub
+from tests.epubs import METADATA, write_epub
 from tests.jobs.running import run, statuses
 from tests.stories import chapters_of, write_story
 

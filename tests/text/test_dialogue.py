@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.book import Block, BlockKind
-from audiobook.epub import read_book
+from audiobook.reading import read_book
 from audiobook.text.chunks import Pause
 from audiobook.text.dialogue import speech_in
 

@@ -7,14 +7,14 @@ from pathlib import Path
 import mutagen
 
 from audiobook.book import Book
-from audiobook.epub.archive import Archive, open_book
-from audiobook.epub.markup import MarkupError
-from audiobook.epub.plain import is_plain
 from audiobook.errors import BookError
 from audiobook.output.readalong.binding import bind
 from audiobook.output.readalong.copying import NarratedCopy
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.sentences import SpokenSentence, StaleError, Transcript
+from audiobook.readers.epub.archive import Archive, open_book
+from audiobook.readers.html.markup import MarkupError
+from audiobook.readers.plain import is_plain
 
 __all__ = ["SpokenSentence", "write_read_along"]
 

@@ -8,12 +8,12 @@ from pathlib import Path
 from lxml import etree
 
 from audiobook.book import Block, Book, Metadata, Origin
-from audiobook.epub.archive import open_book
-from audiobook.epub.markup import Element, tag_of, text_in_order
-from audiobook.epub.plain import read_as_page
-from audiobook.epub.traits import BLOCK_TAGS
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.xml import OPF, PREFIXES, XHTML, XHTML_TYPE, add, in_namespace, link
+from audiobook.readers.epub.archive import open_book
+from audiobook.readers.html.markup import Element, tag_of, text_in_order
+from audiobook.readers.html.traits import BLOCK_TAGS
+from audiobook.readers.plain import read_as_page
 
 _PACKAGE = "book/package.opf"
 _CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>

@@ -8,12 +8,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from audiobook.book import Book
-from audiobook.epub.archive import Archive
-from audiobook.epub.contents import navigation_names, read_contents
-from audiobook.epub.decoding import decode
-from audiobook.epub.markup import Element, parse_page, tag_of, text_in_order
-from audiobook.epub.package import read_package, read_xml
-from audiobook.epub.styles import MAX_STYLE_BYTES
 from audiobook.output.readalong.html5 import properties_of, upgrade_page
 from audiobook.output.readalong.layout import Layout
 from audiobook.output.readalong.marking import mark_sentences
@@ -32,6 +26,12 @@ from audiobook.output.readalong.xml import (
     link,
     remove,
 )
+from audiobook.readers.decoding import decode
+from audiobook.readers.epub.archive import Archive
+from audiobook.readers.epub.contents import navigation_names, read_contents
+from audiobook.readers.epub.package import read_package, read_xml
+from audiobook.readers.html.markup import Element, parse_page, tag_of, text_in_order
+from audiobook.readers.html.styles import MAX_STYLE_BYTES
 
 _AUDIO_TYPES = {".m4a": "audio/mp4", ".mp3": "audio/mpeg"}
 # The first is written anew, and the second would no longer match.

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from lxml import etree
 
-from audiobook.epub.markup import Element, attributes_of, tag_of
 from audiobook.output.readalong.xml import PREFIXES, XHTML, add, head_of, part_of, remove
+from audiobook.readers.html.markup import Element, attributes_of, tag_of
 
 _TABLE_PARTS = "col colgroup tbody td tfoot th thead tr"
 _TEXT_BLOCKS = "caption div h1 h2 h3 h4 h5 h6 p"

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import tinycss2
 
-from audiobook.epub.markup import Element, attributes_of, tag_of
-from audiobook.epub.styles import rules_in
+from audiobook.readers.html.markup import Element, attributes_of, tag_of
+from audiobook.readers.html.styles import rules_in
 
 # What a selector asks of one element: any of "p", ".verse", "#top" and "[type".
 Features = frozenset[str]

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from audiobook.epub.markup import Element, attributes_of, tag_of, text_in_order
-from audiobook.epub.traits import BLOCK_TAGS
 from audiobook.output.readalong.layout import Layout
 from audiobook.output.readalong.sentences import Cue, visible_length
 from audiobook.output.readalong.xml import XHTML, Ids
+from audiobook.readers.html.markup import Element, attributes_of, tag_of, text_in_order
+from audiobook.readers.html.traits import BLOCK_TAGS
 
 SENTENCE_CLASS = "read-along"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from lxml import etree
 
 from audiobook.book import Book
-from audiobook.epub.markup import Element
-from audiobook.epub.passages import Entry
+from audiobook.manuscript import Entry
 from audiobook.output.readalong.xml import PREFIXES, XHTML, add, head_of, link, part_of
+from audiobook.readers.html.markup import Element
 
 
 def chapter_entries(book: Book) -> list[Entry]:

@@ -5,8 +5,8 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from audiobook.epub.markup import Element
 from audiobook.output.readalong.xml import serialize
+from audiobook.readers.html.markup import Element
 
 
 class Output(zipfile.ZipFile):

@@ -7,11 +7,11 @@ from urllib.parse import quote
 
 from lxml import etree
 
-from audiobook.epub.markup import Element
 from audiobook.output.readalong.marking import SENTENCE_CLASS, Target
 from audiobook.output.readalong.sentences import Cue
 from audiobook.output.readalong.xml import add
 from audiobook.phrases import timestamp
+from audiobook.readers.html.markup import Element
 
 ACTIVE_CLASS = "-epub-media-overlay-active"
 # The book's own rules for `span` must not reach ours. Both colours are set, for dark themes.

@@ -2,11 +2,11 @@
 
 from datetime import UTC, datetime
 
-from audiobook.epub.archive import Archive
-from audiobook.epub.markup import Element
-from audiobook.epub.package import read_xml
 from audiobook.output.readalong.overlay import ACTIVE_CLASS, clock
 from audiobook.output.readalong.xml import OPF, Ids, add, in_namespace, link, part_of, remove
+from audiobook.readers.epub.archive import Archive
+from audiobook.readers.epub.package import read_xml
+from audiobook.readers.html.markup import Element
 
 _OVERLAY = "application/smil+xml"
 

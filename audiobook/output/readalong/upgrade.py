@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from lxml import etree
 
 from audiobook.book import Metadata
-from audiobook.epub.markup import Element, attributes_of, tag_of, text_of
 from audiobook.output.readalong.package_document import PackageDocument
 from audiobook.output.readalong.xml import (
     PREFIXES,
@@ -15,6 +14,7 @@ from audiobook.output.readalong.xml import (
     add,
     remove,
 )
+from audiobook.readers.html.markup import Element, attributes_of, tag_of, text_of
 
 _DC = f"{{{PREFIXES['dc']}}}"
 # Attributes that become refinements: the property, and the elements that may have it.

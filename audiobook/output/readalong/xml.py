@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from lxml import etree
 
-from audiobook.epub.markup import Element, tag_of
+from audiobook.readers.html.markup import Element, tag_of
 
 XHTML = "http://www.w3.org/1999/xhtml"
 XHTML_TYPE = "application/xhtml+xml"

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.engines.kokoro.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
-from audiobook.epub import read_book
+from audiobook.reading import read_book
 from audiobook.settings import Device
 from audiobook.synthesis.backlog import Backlog
 from audiobook.synthesis.devices import Processor

@@ -14,9 +14,9 @@ import av
 import numpy as np
 from lxml import etree
 
-from audiobook.epub import read_book
-from audiobook.epub.markup import parse_page
 from audiobook.output.readalong import SpokenSentence, write_read_along
+from audiobook.readers.html.markup import parse_page
+from audiobook.reading import read_book
 
 TONE_SECONDS = 10
 SENTENCE = re.compile(r"\S.*?(?:[.!?][”’]?(?=\s)|[。！？]」?|\Z)", re.DOTALL)

@@ -5,9 +5,9 @@ import zipfile
 import pytest
 from lxml import etree
 
-from audiobook.epub import read_book
+from audiobook.reading import read_book
 from tests.converting import SAMPLE
-from tests.epub.making import CONTAINER, page, prose
+from tests.epubs import CONTAINER, page, prose
 from tests.output.readalong.narrating import body_text, highlights, member, narrate, write_tone
 
 OLD_PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" version="2.0" unique-identifier="u">

@@ -7,12 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.book import Notes
-from audiobook.epub import read_book
 from audiobook.errors import BookError
 from audiobook.output.readalong import SpokenSentence, write_read_along
-from tests.epub.making import page, prose, write_epub
-from tests.epub.test_nothing_is_lost import WORD, books, write
+from audiobook.reading import read_book
+from tests.epubs import page, prose, write_epub
 from tests.output.readalong.narrating import TONE_SECONDS, body_text, highlights, member, narrate
+from tests.readers.test_nothing_is_lost import WORD, books, write
 
 
 def shown(path):

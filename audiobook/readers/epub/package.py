@@ -1,0 +1,168 @@
+"""The package document: what an EPUB holds, and in which order."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ebooklib import epub
+from lxml import etree
+
+from audiobook.errors import BookError
+from audiobook.readers.epub.archive import Archive
+from audiobook.readers.html.markup import Element, MarkupError, attributes_of, parse_xml, tag_of
+
+# These scramble fonts so that they cannot be copied out. They are not DRM.
+_FONT_OBFUSCATION = {"http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC"}
+
+
+@dataclass(frozen=True)
+class Item:
+    id: str
+    name: str  # in the archive
+    media_type: str
+    properties: tuple[str, ...]
+    fallback: str | None  # another item's id
+
+    @property
+    def is_markup(self) -> bool:
+        by_name = self.name.lower().endswith((".xhtml", ".html", ".htm"))
+        return by_name or "html" in self.media_type or self.media_type.endswith("xml")
+
+
+@dataclass(frozen=True)
+class Field:
+    """An entry of the metadata, such as a `dc:title` or a `meta`."""
+
+    name: str
+    text: str
+    attributes: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Package:
+    name: str  # in the archive
+    fields: list[Field]
+    items: dict[str, Item]  # by id
+    spine: list[Item]
+    non_linear: set[str]  # member names
+    guide: dict[str, str]  # address -> what the publisher says stands there
+
+
+def read_package(archive: Archive) -> Package:
+    reader = _Reader(archive)
+    try:
+        book = reader.load()
+    except ValueError as error:
+        raise archive.damaged(f"{reader.opf_file} cannot be read") from error
+    spine: dict[str, Item] = {}
+    linear = set()
+    for item_id, is_linear in book.spine:
+        if item := _readable_form(reader.items.get(item_id), reader.items):
+            spine.setdefault(item.name, item)
+            if is_linear != "no":
+                linear.add(item.name)
+    _refuse_drm(archive, set(spine))
+    guide = {
+        address: (reference["type"] or "").lower()
+        for reference in book.guide
+        if (address := archive.locate(reader.opf_file, reference["href"] or ""))
+    }
+    # A book with no linear item at all is mislabelled, not empty.
+    non_linear = set(spine) - linear if linear else set()
+    fields = _fields(book.metadata)
+    return Package(reader.opf_file, fields, reader.items, [*spine.values()], non_linear, guide)
+
+
+def read_xml(archive: Archive, name: str) -> Element:
+    try:
+        return parse_xml(archive.read(name))
+    except MarkupError as error:
+        raise archive.damaged(f"{name} cannot be read, as {error}") from error
+
+
+class _Reader(epub.EpubReader):  # type: ignore[misc]
+    """ebooklib's reader, made to unpack nothing but the package and to bear with its faults."""
+
+    def __init__(self, archive: Archive) -> None:
+        super().__init__(archive.path)
+        self.archive = archive
+        self.items: dict[str, Item] = {}
+
+    def _load(self) -> None:
+        self.opf_file = _package_name(self.archive)
+        self.container = _standard_form(read_xml(self.archive, self.opf_file)).getroottree()
+        self._load_metadata()
+        self._load_manifest()
+        self._load_spine()
+        self._load_guide()
+
+    def _load_manifest(self) -> None:
+        for element in self.container.iter("{*}item"):
+            address = self.archive.locate(self.opf_file, element.get("href", "")) or ""
+            item = Item(
+                id=element.get("id", ""),
+                name=self.archive.find(address) or address.partition("#")[0],
+                media_type=element.get("media-type", "").lower(),
+                properties=tuple(element.get("properties", "").split()),
+                fallback=element.get("fallback"),
+            )
+            self.items.setdefault(item.id, item)
+
+
+def _package_name(archive: Archive) -> str:
+    """The first rendition that the container lists or, failing that, any package document."""
+    container = archive.find("META-INF/container.xml")
+    rootfiles = read_xml(archive, container).iter("{*}rootfile") if container else ()
+    names = [archive.locate("", rootfile.get("full-path", "")) for rootfile in rootfiles]
+    names += [name for name in archive.names if name.lower().endswith(".opf")]
+    for name in names:
+        if name and archive.find(name):
+            return name
+    raise BookError(
+        f"{archive.path} is a ZIP archive but not an EPUB: it has no package document. "
+        "If the book is inside it, unpack it first."
+    )
+
+
+def _standard_form(package: Element) -> Element:
+    """A copy with the namespaces and the nesting that ebooklib expects, and many books lack."""
+    opf = epub.NAMESPACES["OPF"]
+    standard = etree.Element(f"{{{opf}}}package", nsmap={None: opf, "dc": epub.NAMESPACES["DC"]})
+    for name in ("metadata", "manifest", "spine", "guide"):
+        # With no attributes, the spine names no NCX for ebooklib to miss.
+        section = etree.SubElement(standard, f"{{{opf}}}{name}")
+        for entry in package.xpath(f"*[local-name() = '{name}']//*"):
+            copy = etree.SubElement(section, f"{{{opf}}}{tag_of(entry)}", attributes_of(entry))
+            copy.text = entry.text
+    return standard
+
+
+def _fields(metadata: dict[str, dict[str, Any]]) -> list[Field]:
+    return [
+        Field(name, " ".join((text or "").split()), attributes)
+        for namespace in metadata.values()
+        for name, entries in namespace.items()
+        for text, attributes in entries
+    ]
+
+
+def _readable_form(item: Item | None, items: dict[str, Item]) -> Item | None:
+    """A foreign kind of document gives way to its fallback. A picture stays a picture."""
+    if item and not item.is_markup and not item.media_type.startswith("image/"):
+        return items.get(item.fallback or "", item)
+    return item
+
+
+def _refuse_drm(archive: Archive, documents: set[str]) -> None:
+    listing = archive.find("META-INF/encryption.xml")
+    if not listing or not archive.size(listing):
+        return
+    for entry in read_xml(archive, listing).iter("{*}EncryptedData"):
+        methods = {method.get("Algorithm") for method in entry.iter("{*}EncryptionMethod")}
+        names = {
+            archive.locate("", part.get("URI", "")) for part in entry.iter("{*}CipherReference")
+        }
+        if names & documents and not methods & _FONT_OBFUSCATION:
+            raise BookError(
+                f"{archive.path} is protected by DRM, so its text cannot be read. "
+                "Ask the seller for a DRM-free copy."
+            )

@@ -1,0 +1,146 @@
+"""Walks a document's tree, and adds all its visible text to a manuscript."""
+
+import re
+from collections.abc import Callable, Collection
+
+from lxml import etree
+
+from audiobook.manuscript import SCATTERED, Manuscript, Reason
+from audiobook.readers.builder import Context, Draft
+from audiobook.readers.epub.lexicons import hint_of
+from audiobook.readers.html.markup import Element, attributes_of, tag_of, text_of
+from audiobook.readers.html.ruby import swap_unreadable_bases
+from audiobook.readers.html.styles import StyleSheet
+from audiobook.readers.html.traits import Traits, traits_of
+from audiobook.structure.language import standard_tag
+
+_MUST_BE_SHORT = (Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.NOTE_MARKERS)
+_NUMBER_OR_SIGN = re.compile(
+    r"\W*(?:(?:[^\W\d]{1,8}\W{1,2})?[ivxlcdm]+|(?:[^\W\d]{1,8}\W{0,2})?\d+\w?(?:\W{1,2}\d+)?"
+    r"|\w?|back|return)\W*",
+    re.IGNORECASE,
+)
+_CAPITAL = re.compile(r"\W?[^\W\d_]['’]?")
+
+
+class Extractor:
+    def __init__(
+        self,
+        manuscript: Manuscript,
+        document: str,
+        sheet: StyleSheet,
+        locate: Callable[[str, str], str | None],
+        chapter_addresses: Collection[str] = (),
+    ) -> None:
+        """`locate` turns a document's name and a link in it into an address."""
+        self._draft = Draft(manuscript, document)
+        self._document = document
+        self._sheet = sheet
+        self._locate = locate
+        self._chapter_addresses = chapter_addresses
+
+    def extract(self, root: Element) -> None:
+        swap_unreadable_bases(root)
+        context = Context()
+        open_elements: list[tuple[Traits, Context]] = []
+        for event, element in etree.iterwalk(root, events=("start", "end"), tag="*"):
+            if event == "start":
+                attributes = attributes_of(element)
+                traits = traits_of(tag_of(element), attributes, self._sheet)
+                open_elements.append((traits, context))
+                self._cross_edge(traits, context)
+                context = self._inside(element, traits, attributes, context)
+                self._open(element, traits, attributes, context)
+                self._draft.add_text_node(element.text, context)
+            else:
+                traits, context = open_elements.pop()
+                if traits.may_be_drop_capital and _is_one_capital(element):
+                    self._draft.hold_for_rest_of_word()
+                self._cross_edge(traits, context)
+                self._draft.add_text_node(element.tail, context)
+        self._draft.end_document()
+
+    def _cross_edge(self, traits: Traits, outer: Context) -> None:
+        stands_apart = traits.heading_level or traits.is_note or traits.left_out
+        if traits.is_line or (traits.is_block and outer.in_stanza and not stands_apart):
+            self._draft.break_line(outer)
+        elif traits.is_block:
+            self._draft.end_passage()
+
+    def _inside(
+        self, element: Element, traits: Traits, attributes: dict[str, str], outer: Context
+    ) -> Context:
+        cut, left_out, note = outer.cut, outer.left_out, outer.note
+        reason = _confirmed_reason(element, traits)
+        if traits.is_block and reason not in SCATTERED:
+            left_out = left_out or reason
+        else:
+            cut = cut or reason
+        # A list of notes need not label its items.
+        is_listed_note = outer.left_out is Reason.NOTES and traits.tag in ("li", "aside")
+        if note is None and traits.is_block and (traits.is_note or is_listed_note):
+            left_out, note = Reason.NOTES, []
+        href = attributes.get("href") if traits.tag == "a" else None
+        alphabet = attributes.get("alphabet", outer.alphabet)
+        return Context(
+            has_text=outer.has_text and traits.has_text,
+            language=standard_tag(attributes["lang"]) if "lang" in attributes else outer.language,
+            link=self._locate(self._document, href) if href else outer.link,
+            raised=outer.raised or traits.is_raised,
+            alphabet=alphabet,
+            hint=outer.hint or hint_of(element, attributes.get("ph"), alphabet),
+            cut=cut,
+            left_out=left_out,
+            note=note,
+            heading_level=traits.heading_level or outer.heading_level,
+            is_preformatted=outer.is_preformatted or traits.is_preformatted,
+            in_stanza=outer.in_stanza or traits.is_stanza,
+            size=traits.size or outer.size,
+            is_bold=outer.is_bold or traits.is_bold,
+        )
+
+    def _open(
+        self, element: Element, traits: Traits, attributes: dict[str, str], context: Context
+    ) -> None:
+        draft = self._draft
+        for name in (attributes.get("id"), traits.tag == "a" and attributes.get("name")):
+            if name:
+                address = f"{self._document}#{name}"
+                if address in self._chapter_addresses and draft.is_at_line_start:
+                    draft.end_passage()
+                draft.add_anchor(address)
+        if not context.has_text:
+            return
+        if traits.is_scene_break:
+            draft.break_scene(context)
+        elif traits.tag == "br" and draft.is_at_line_start and not context.heading_level:
+            draft.end_passage()  # an empty line
+        elif traits.tag == "br":
+            draft.break_line(context)
+        elif traits.tag == "img" and _is_pictured_capital(element, attributes.get("alt", "")):
+            draft.add_pictured_text(attributes["alt"], context)
+
+
+def _confirmed_reason(element: Element, traits: Traits) -> Reason | None:
+    """The markup's reason to leave an element out, unless its text is plainly something else."""
+    is_inline_note = traits.is_note and not traits.is_block
+    if not is_inline_note and traits.left_out not in _MUST_BE_SHORT:
+        return traits.left_out
+    text = text_of(element)
+    is_short = len(text) < 20 and _NUMBER_OR_SIGN.fullmatch(text)
+    if is_inline_note:
+        return Reason.NOTE_MARKERS if is_short else Reason.NOTES
+    return traits.left_out if is_short else None
+
+
+def _is_one_capital(element: Element) -> bool:
+    text = text_of(element)
+    return text.isupper() and bool(_CAPITAL.fullmatch(text))
+
+
+def _is_pictured_capital(image: Element, alt: str) -> bool:
+    """Whether a picture is the first letter of the word that follows it."""
+    parent = image.getparent()
+    following = image.tail or (parent.tail if parent is not None and len(parent) == 1 else None)
+    next_letter = (following or "")[:1]
+    return len(alt) == 1 and alt.isupper() and next_letter.isalpha() and next_letter != alt

@@ -1,0 +1,120 @@
+"""What an element's tag, semantics, class and style say about the text inside it."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from audiobook.manuscript import Reason
+from audiobook.readers.html.styles import StyleSheet, font_size
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+BLOCK_TAGS = _names(
+    "address article aside blockquote body caption center dd details div dl dt fieldset figcaption"
+    " figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main nav ol option p pre"
+    " section summary table td text th tr ul"
+)
+TAGS_WITHOUT_TEXT = _names(
+    "head title script style template desc metadata annotation annotation-xml"
+)
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"hgroup": 6}
+
+# `case` is the branch of an epub:switch that stands beside its default.
+_LEFT_OUT_BY_TAG = {
+    "rt": Reason.RUBY, "rp": Reason.RUBY, "rtc": Reason.RUBY,
+    "case": Reason.HIDDEN, "audio": Reason.HIDDEN, "video": Reason.HIDDEN,
+}  # fmt: skip
+
+# Values of epub:type, role and data-type, in lower case and without "doc-" or hyphens.
+_LEFT_OUT_BY_SEMANTICS = {
+    Reason.COVER: _names("cover"),
+    Reason.CONTENTS: _names("toc tocbrief landmarks pagelist loi lot loa lov"),
+    Reason.IMPRINT: _names("copyrightpage imprint colophon imprimatur"),
+    Reason.INDEX: _names("index"),
+    Reason.ADVERTISING: _names("seriespage"),
+    Reason.NOTES: _names("footnotes endnotes rearnotes"),
+    Reason.NOTE_MARKERS: _names("noteref backlink referrer"),
+    Reason.PAGE_NUMBERS: _names("pagebreak"),
+}
+_NOTE_SEMANTICS = _names("footnote endnote rearnote annotation")
+
+# Class names, in lower case and without hyphens, underscores or a number at the end.
+_LEFT_OUT_BY_CLASS = {
+    Reason.GUTENBERG: _names("pgboilerplate pgheader pgfooter"),
+    Reason.IMPRINT: _names("copyrightpage legalnotice"),
+    Reason.TRANSCRIBER: _names("transnote tnote transcribernote transcribersnote"),
+    Reason.NOTES: _names("footnotes endnotes"),
+    Reason.NOTE_MARKERS: _names(
+        "noteref fnanchor fnref footnoteref footnoteback footnotebackref footnotelink"
+        " footnoteanchor endnoteref idfootnotelink idfootnoteanchor idendnotelink idendnoteanchor"
+        " sdfootnoteanc sdfootnotesym msofootnotereference"
+    ),
+    Reason.PAGE_NUMBERS: _names("pagenum pageno pagenumber pagenr pgnum xebookmakerpageno"),
+    Reason.LINE_NUMBERS: _names("lnum linenum lineno linenumber versenum versenumber"),
+}
+_INLINE_PAGE_CLASSES = _names("page pagebreak pb newpage")  # on a block, these only start a page
+_NOTE_CLASSES = _names("footnote endnote fnote idfootnote idendnote sdfootnote")
+_DROP_CAPITAL_CLASSES = _names("dropcap dropcaps lettrine capitular capolettera")
+_STANZA_CLASSES = _names("stanza linegroup lg strophe")
+_SCENE_BREAK_CLASSES = _names("scenebreak spacebreak sectionbreak transition")
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    tag: str
+    is_block: bool
+    is_line: bool  # an inline element that its style puts on a line of its own
+    has_text: bool
+    heading_level: int
+    is_preformatted: bool
+    is_stanza: bool
+    is_scene_break: bool
+    is_note: bool
+    may_be_drop_capital: bool
+    is_raised: bool
+    is_bold: bool
+    size: float | None
+    left_out: Reason | None
+
+
+def traits_of(tag: str, attributes: dict[str, str], sheet: StyleSheet) -> Traits:
+    get = attributes.get
+    types = f"{get('type', '')} {get('role', '')} {get('data-type', '')}"
+    return _traits(tag, types, get("class", ""), get("style", ""), "hidden" in attributes, sheet)
+
+
+@lru_cache(maxsize=4096)
+def _traits(
+    tag: str, types: str, class_names: str, inline_style: str, hidden: bool, sheet: StyleSheet
+) -> Traits:
+    semantics = set(re.sub(r"doc-|-", "", types.lower()).split())
+    classes = set(re.sub(r"[-_]|\d+\b", "", class_names.lower()).split())
+    style = sheet.style(tag, class_names, inline_style)
+    is_block = tag in BLOCK_TAGS
+    reasons = [
+        _LEFT_OUT_BY_TAG.get(tag),
+        *(reason for reason, names in _LEFT_OUT_BY_SEMANTICS.items() if names & semantics),
+        *(reason for reason, names in _LEFT_OUT_BY_CLASS.items() if names & classes),
+        Reason.PAGE_NUMBERS if not is_block and classes & _INLINE_PAGE_CLASSES else None,
+        Reason.HIDDEN if hidden or style.get("display") == "none" else None,
+    ]
+    is_initial = style.get("float") == "left" or bool(classes & _DROP_CAPITAL_CLASSES)
+    return Traits(
+        tag=tag,
+        is_block=is_block,
+        is_line=not is_block and style.get("display") == "block" and not is_initial,
+        has_text=tag not in TAGS_WITHOUT_TEXT,
+        heading_level=_HEADING_LEVELS.get(tag, 0),
+        is_preformatted=tag == "pre" or style.get("white-space") == "pre",
+        is_stanza=is_block and tag != "p" and bool(classes & _STANZA_CLASSES),
+        is_scene_break=tag == "hr" or (is_block and bool(classes & _SCENE_BREAK_CLASSES)),
+        is_note=bool(semantics & _NOTE_SEMANTICS or classes & _NOTE_CLASSES),
+        may_be_drop_capital=is_initial,
+        is_raised=tag == "sup" or style.get("vertical-align") == "super",
+        is_bold=tag in ("b", "strong") or style.get("font-weight") in ("bold", "700", "800", "900"),
+        size=1.2 if tag == "big" else font_size(style),
+        left_out=next(filter(None, reasons), None),
+    )

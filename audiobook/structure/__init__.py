@@ -1,0 +1,1 @@
+"""Finds the chapters, notes and boilerplate of a manuscript."""

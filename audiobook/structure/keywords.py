@@ -1,0 +1,144 @@
+"""The words by which books name their own pages, in the commoner languages."""
+
+import re
+
+from audiobook.manuscript import Reason
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+# Whole titles, and what each may mean. "Índice" is the contents as often as the index.
+_TITLES = {
+    Reason.COVER: _any(
+        r"(front |back |book )?cover( page| image)?|couverture|copertina|cubierta|portada|capa",
+        "umschlag|obálka|обложка|封面|表紙",
+    ),
+    Reason.CONTENTS: _any(
+        r"(the |brief |detailed )?(table of )?contents( of (the )?(vol|book|part)\w*\.? \w+)?",
+        "toc|illustrations|list of (illustrations|figures|tables|plates|maps)",
+        "table des (matières|chapitres)|sommaire|[ií]ndice( general)?",
+        "(tabla de )?contenidos?|sum[aá]rio",
+        "sommario|inhalt(sverzeichnis)?|inhoud(sopgave)?|obsah|spis treści|содержание|оглавление",
+        "目 ?[次录錄]|विषय[- ]?सूची|अनुक्रम(णिका)?",
+    ),
+    Reason.IMPRINT: _any(
+        r"(un)?copyrights?( page| notice| information| and .*)?",
+        "imprint|colophon|colof[oó]ne?",
+        r"licen[cs]e( notes| agreement)?|licen[cz]i?a|licença|lizenz",
+        "legal( notices?)?|disclaimer",
+        r"about the publisher|about this (digital edition|e-?book|document)",
+        "(página de )?cr[eé]dit[oi]?s?",
+        "mentions légales|derechos de autor|página legal|informazioni",
+        "ficha técnica|impressum|tiráž",
+        "奥付|この(文書|電子書籍)について|版[权權](信息|页|頁|声明)?",
+    ),
+    Reason.INDEX: _any(
+        r"((general|subject|name|alphabetical) )?index( (of|des) .*)?|searchable terms",
+        r"[ií]ndice( (anal[ií]tico|alfab[eé]tico|onom[aá]stico|remissivo|dei nomi))?",
+        "(sach|personen)?register|rejstřík|索引",
+    ),
+    Reason.ADVERTISING: _any(
+        r"(also|(other |more )?(books|titles|novels|works)) (by|from|available)\b.*|also by",
+        r"by the same author|(advance |more )?(praise|acclaim) for .*|advance praise",
+        "(back ?)?ads?( card)?|advertisements",
+        r"(newsletter )?sign[- ]?up\b.*|newsletter|du même auteur|de la même aut\w+",
+        "del mismo autor|otros (libros|títulos) .*|dello stesso autore|do mesmo autor",
+    ),
+    Reason.TRANSCRIBER: _any(
+        r"(original )?transcriber['’]?s?['’]? notes?|notas? del? transcri[pt]tor",
+        "notes? (de transcription|du transcripteur)|nota del trascrittore",
+        "anmerkungen zur transkription",
+    ),
+    Reason.NOTES: _any(
+        r"(foot|end) ?notes?|notes?|notas( al pie)?|(fuß|end)noten|anmerkungen|poznámky|примечания",
+        "[注註][释釈釋]?|脚注",
+    ),
+}
+
+# The start of a title that names a part of the book itself.
+OWN_SECTION = _any(
+    r"(prefa[cz]|préface|prefácio|foreword|avant-propos|vorwort|pr[oó]log|[eé]p[ií]log|introdu"
+    r"|einleitung|afterword|postface|posfácio|nachwort|postscript|conclusi|interlud|app?[eé]ndi"
+    r"|anhang|acknowledge?ment|remerciement|agradecim|ringraziament|glossa|bibliogra"
+    r"|dedica[tc]|dédicace|epigraph)\w{0,7}\b",
+    r"about the (author|translator)s?\b|author['’]s note\b",
+    r"(序[章言文]?|前言|楔子|[后後]记|後記|尾[声聲]|あとがき|まえがき|プロローグ|エピローグ)(\s|$)",
+)
+TITLE_PAGE = _any(
+    r"(half[- ]?)?title ?(page)?|page de titre|frontespizio|portadilla|folha de rosto",
+    "titel(seite)?",
+    r"start|begin reading|(?-i:(by|BY|por|par|von|di) [A-Z]\S*( \S+){1,4})",
+)
+THE_END = _any("the end|end|finis|fin|fine|fim|ende|konec|конец|完|終")
+
+# Titles that a converter made up from file names or counters.
+MEANINGLESS_TITLE = _any(
+    r"unknown|untitled.*|\S+\.x?html?|\S*split[_-]?\d+|(section|part|text|index|item)[_-]?\d{3,}",
+    r"(page|p\.|pg) ?\d+",
+)
+
+# Each is one kind of statement that copyright and imprint pages make.
+IMPRINT_SIGNS = [
+    _any(r"©|\bcopyright,? (\(c\) )?(\d{4}|by\b)|\(c\) \d{4}"),
+    _any(
+        r"all rights reserved|tous droits|todos (los|os) (derechos|direitos)|reservados todos",
+        "tutti i diritti|diritti riservati|alle rechte|všechna práva|版[权權]所有|autorskými právy",
+    ),
+    _any(r"\be?-?isbn\b.{0,25}\d{3}"),
+    _any(
+        r"^(this edition |first |originally )(was |first )?(published|printed)",
+        r"^published (by|in|simu)",
+        r"^(first|second|\w+) (\w+ )?(edition|printing)\b.{0,30}\d",
+        r"^publi(é par|cado por)|^vydal[ao]?\b",
+        r"^(primera|première|prima|primeira|\d+\S{0,2}) (edici|édition|edizione|edição|auflage)",
+    ),
+    _any(
+        r"^(printed|manufactured|typeset)( and bound)? (in|by) (the )?(?-i:[A-Z])",
+        r"^(impreso en|imprimé en|achevé d.imprimer|stampato in|impresso no)\b",
+    ),
+    _any(r"library of congress|british library|cataloging-in|d[eé]p[oóô](t|sito) l[eé]gal"),
+    _any(
+        "no part of this (e-?book|book|publication|work)|licensed for your personal",
+        "prohibida la reproducción|toute reproduction|proibida a reprodução|vietata la riprod",
+    ),
+    _any("is a work of fiction|any resemblance to (actual|real)|moral rights? of the auth"),
+    _any(r"\b(are|is an?) (registered )?trademarks?\b|\bas trademarks\b|marcas? registradas?"),
+    _any(r"no (responsibility|liability) for (any )?(errors|loss|damage)|disclaims? (any|all)\b"),
+    _any(r"creative ?commons|\bcc[ -]by\b|\bsous licence\b|\blicensed under\b|con la licenza"),
+    _any(r"^(cover|jacket|book|interior) (design|art|image|photo|illustration)\w*( by|:| ©)"),
+    _any(r"^(t[ií]tulo|titre|titolo) originale?\b|^original title\b|\b\d\. vydání"),
+]
+
+GUTENBERG_START = _any(r"^\W*start of (the|this) project gutenberg", r"\*end\*? ?the small print")
+GUTENBERG_END = _any(r"^\W*end of (the |this )?project gutenberg", r"^\W*start: full license")
+GUTENBERG_OPENING = _any(
+    r"^\W*(the )?project gutenberg(['’]s\b| e-?(book|text))",
+    "^this ebook is for the use of anyone anywhere",
+)
+GUTENBERG_CREDIT = _any(
+    r"^(produced|e-?text prepared|transcribed|scanned|prepared) (by|from)\b",
+    r"^this (e-?text|e-?book|file) was (produced|prepared)|distributed proofread|pgdp\.net",
+    r"^(note: )?project gutenberg (also )?has\b",
+)
+
+
+def meanings_of(title: str) -> set[Reason]:
+    """The kinds of page that are not narrated and may bear this title."""
+    title = bare(title)
+    return {reason for reason, pattern in _TITLES.items() if pattern.fullmatch(title)}
+
+
+def bare(title: str) -> str:
+    return title.strip(" .:：[]()*_—–-")
+
+
+def gist(text: str) -> str:
+    """Letters and digits alone, for comparing titles that differ in case or punctuation."""
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def reads_as_prose(text: str) -> bool:
+    """Whether text ends as a sentence or a clause does, which a title seldom does."""
+    return text.rstrip("\"'”’»」』)_* ").endswith((*".!?,;:…—。！？，．；：।",))

@@ -1,0 +1,171 @@
+"""Settles what is narrated and what is listed as skipped, and writes it out as blocks."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from audiobook.book import Block, BlockKind, Notes, Origin, Skipped, Span
+from audiobook.errors import UsageError
+from audiobook.manuscript import SCATTERED, Passage, Reason, Run
+from audiobook.structure.language import primary
+
+
+@dataclass
+class _Piece:
+    """Text that is left out for one reason, and is put back as one."""
+
+    reason: Reason
+    parts: list[Passage | Run] = field(default_factory=list)
+    is_inline: bool = False
+
+
+class Narration:
+    """Made before anything is put back, so that the pieces keep their numbers."""
+
+    def __init__(self, passages: list[Passage], notes: Notes, include: Collection[int]) -> None:
+        self._notes = notes
+        self._pieces = dict(enumerate(_pieces(passages), 1))
+        self._restored: set[Reason] = set() if notes is Notes.SKIP else {Reason.NOTES}
+        self._moved: set[Passage] = set()  # notes that are read away from where they stand
+        for number in include:
+            self._put_back(number)
+        if notes is not Notes.SKIP:
+            self._put_back_uncited_notes(passages)
+
+    def blocks(self, passages: Iterable[Passage], home_languages: set[str]) -> tuple[Block, ...]:
+        """One chapter's blocks, with its notes where the listener asked for them."""
+        blocks: list[Block] = []
+        for passage in self._in_spoken_order(passages):
+            if passage.kind is not BlockKind.SCENE_BREAK:
+                blocks.append(_block(passage, self._restored, home_languages))
+            elif blocks and blocks[-1].kind not in (BlockKind.SCENE_BREAK, BlockKind.HEADING):
+                blocks.append(Block(BlockKind.SCENE_BREAK, ""))
+        return tuple(blocks[:-1] if blocks and not blocks[-1].text else blocks)
+
+    def skipped(self) -> tuple[Skipped, ...]:
+        """What is still left out once every chapter's blocks are made."""
+        skipped = []
+        for number, piece in self._pieces.items():
+            texts = [text for part in piece.parts if (text := self._unspoken_text(part))]
+            if texts:
+                separator = " " if piece.reason in SCATTERED else "\n\n"
+                skipped.append(Skipped(number, piece.reason.value, separator.join(texts)))
+        return tuple(skipped)
+
+    def _unspoken_text(self, part: Passage | Run) -> str:
+        if isinstance(part, Run):
+            return "" if part.left_out in self._restored else " ".join(part.text.split())
+        return part.printed(self._restored) if part.left_out and part not in self._moved else ""
+
+    def _put_back(self, number: int) -> None:
+        if not (piece := self._pieces.get(number)):
+            known = f"they run from 1 to {len(self._pieces)}" if self._pieces else "it has none"
+            raise UsageError(
+                f"The book has no skipped piece {number}: {known}. `audiobook inspect` lists them."
+            )
+        if piece.reason is Reason.MISSING:
+            raise UsageError(f"Piece {number} is missing from the file. Download the book again.")
+        if piece.is_inline:
+            self._restored.add(piece.reason)
+        for part in piece.parts:
+            if isinstance(part, Passage):
+                part.left_out = None
+
+    def _put_back_uncited_notes(self, passages: list[Passage]) -> None:
+        """Notes that no narrated marker leads to are read where they stand, with their headings."""
+        cited = {
+            part
+            for passage in passages
+            if not passage.left_out
+            for note in passage.cites
+            for part in note
+        }
+        heads_a_note = False
+        for passage in reversed(passages):
+            if passage.left_out is Reason.NOTES and passage.words:
+                if passage.kind is not BlockKind.HEADING or passage.note:
+                    heads_a_note = passage not in cited
+                if heads_a_note:
+                    passage.left_out = None
+
+    def _in_spoken_order(self, passages: Iterable[Passage]) -> Iterator[Passage]:
+        due: list[Passage] = []
+        for passage in passages:
+            if passage.left_out:
+                continue
+            yield passage
+            if self._notes is not Notes.SKIP:
+                for part in (part for note in passage.cites for part in note):
+                    if part.left_out and part not in self._moved:
+                        self._moved.add(part)
+                        due.append(part)
+            if self._notes is Notes.INLINE:
+                yield from due
+                due.clear()
+        yield from due
+
+
+def _pieces(passages: list[Passage]) -> list[_Piece]:
+    """Stretches of passages in reading order, then what is left out of lines all through."""
+    stretches = []
+    scattered: dict[Reason, _Piece] = {}
+
+    def scatter(reason: Reason, part: Passage | Run) -> None:
+        scattered.setdefault(reason, _Piece(reason, is_inline=True)).parts.append(part)
+
+    for passage in passages:
+        if passage.left_out and passage.left_out in SCATTERED:
+            scatter(passage.left_out, passage)
+        for run in passage.runs:
+            if run.left_out and not run.text.isspace():
+                scatter(run.left_out, run)
+    texts = (passage for passage in passages if passage.words and passage.left_out not in SCATTERED)
+    for (reason, _), group in groupby(texts, key=lambda p: (p.left_out, p.document)):
+        if reason:
+            stretches.append(_Piece(reason, [*group]))
+    return [*stretches, *scattered.values()]
+
+
+def _block(passage: Passage, restored: set[Reason], home_languages: set[str]) -> Block:
+    text = passage.printed(restored) if restored else passage.text
+    runs = [run for run in passage.runs if not run.left_out or run.left_out in restored]
+    located = list(_locate(runs, text))
+    origins = [
+        Origin(start, passage.document, run.offset)
+        for run, start, _ in located
+        if run.offset is not None
+    ]
+    kind = BlockKind.NOTE if passage.note else passage.kind
+    return Block(
+        kind,
+        text if kind is BlockKind.VERSE else text.replace("\n", " "),
+        tuple(_spans(located, home_languages)),
+        tuple(origins),
+    )
+
+
+def _spans(located: list[tuple[Run, int, int]], home_languages: set[str]) -> Iterator[Span]:
+    """One for each pronunciation hint, and for each stretch between them in a foreign language."""
+
+    def foreign(run: Run) -> str | None:
+        return run.language if primary(run.language or "") not in home_languages else None
+
+    for marking, group in groupby(located, key=lambda place: place[0].hint or foreign(place[0])):
+        if marking:
+            places = list(group)
+            run, start, _ = places[0]
+            yield Span(start, places[-1][2], foreign(run), run.hint.ipa if run.hint else None)
+
+
+def _locate(runs: list[Run], text: str) -> Iterator[tuple[Run, int, int]]:
+    """Where each run lies in the text, which differs from the runs in white space alone."""
+    if len(runs) == 1:
+        yield runs[0], 0, len(text)
+        return
+    visible = [character.start() for character in re.finditer(r"\S", text)]
+    done = 0
+    for run in runs:
+        if count := len("".join(run.text.split())):
+            yield run, visible[done], visible[done + count - 1] + 1
+            done += count
