@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from audiobook.engines.kokoro.download import fetch
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.voices import list_voices, load_voice
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.errors import DownloadError
 from audiobook.events import Listener
 from audiobook.settings import Device
-from audiobook.synthesis.selection import choose_setups
+from audiobook.synthesis.devices.selection import choose_setups
 from audiobook.synthesis.worker_slot import check_built_forms, forms_for, lone_cpu_station
 from audiobook.text.tagger import check_tagger_files
 

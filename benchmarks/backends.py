@@ -20,16 +20,16 @@ from pathlib import Path
 import numpy as np
 from workload import random_weights, utterances
 
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.devices.selection import choose_setups, survey
+from audiobook.synthesis.devices.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.selection import choose_setups, survey
-from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
 
 
 def build_with_random_weights() -> None:

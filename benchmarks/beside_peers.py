@@ -21,7 +21,7 @@ import numpy as np
 import psutil
 
 from audiobook.engines.kokoro.download import fetch
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import ignore

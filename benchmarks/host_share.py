@@ -25,8 +25,8 @@ def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
     from audiobook.engines.kokoro.voices import NARRATOR, load_voice
     from audiobook.settings import Device, Settings
     from audiobook.synthesis.devices import Processor
+    from audiobook.synthesis.devices.sizing import Verdict, setup_for
     from audiobook.synthesis.pool import Pool
-    from audiobook.synthesis.sizing import Verdict, setup_for
     from audiobook.text.script import ScriptWriter
 
     environment = {"PYTHONPATH": str(INSTANT_DEVICE)}

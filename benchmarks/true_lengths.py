@@ -13,7 +13,7 @@ from audiobook.book import Block, Chapter
 from audiobook.conversion.length.estimate import Pace
 from audiobook.conversion.narrator import Narrator
 from audiobook.conversion.plan import Line, plan_lines
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.operations import STYLE_SIZE
 from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Floats
 from audiobook.engines.kokoro.voices import load_voice

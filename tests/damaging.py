@@ -5,7 +5,7 @@ import os
 
 from hypothesis import strategies as st
 
-from audiobook.disposable import remove
+from audiobook.files import remove
 
 
 def _in_place(edit):

@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.voices import load_voice
 from audiobook.events import ignore
 from audiobook.synthesis.backends.loading import load_model

@@ -20,7 +20,7 @@ from audiobook.conversion.preflight import appraise
 from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import BookError, CancelledError, LanguageError, OutputError, UsageError
 from audiobook.settings import Format, Settings
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.clip_store import ClipStore
 from tests.converting import SAMPLE, STORY, names_beside, run, write_book
 from tests.listening import decode, mark_errors, probe, sounds
 from tests.tones import ToneSynthesizer

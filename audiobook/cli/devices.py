@@ -13,7 +13,7 @@ from audiobook.phrases import counted
 from audiobook.settings import Device
 
 if TYPE_CHECKING:
-    from audiobook.synthesis.selection import Standing
+    from audiobook.synthesis.devices.selection import Standing
 
 app = typer.Typer(rich_markup_mode=None)
 
@@ -33,7 +33,7 @@ def devices(
     if context.invoked_subcommand:
         return
     from audiobook.cli.progress import TerminalProgress
-    from audiobook.synthesis.selection import list_standings
+    from audiobook.synthesis.devices.selection import list_standings
 
     with TerminalProgress() as progress:
         standings = list_standings(progress, again=retest)
@@ -80,12 +80,12 @@ def install(
 ) -> None:
     """Fetch a GPU runtime into a private folder, leaving the main install alone."""
     from audiobook.events import ignore
-    from audiobook.synthesis.runtimes import (
+    from audiobook.synthesis.backends.runtimes import (
         default_requirements,
         install_runtime,
         installed_runtime,
     )
-    from audiobook.synthesis.selection import survey
+    from audiobook.synthesis.devices.selection import survey
 
     backend = Device(runtime)
     if wheel and not (wheel.is_file() and wheel.match("onnxruntime*.whl")):

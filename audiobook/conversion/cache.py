@@ -14,9 +14,8 @@ from typing import TYPE_CHECKING
 from filelock import FileLock, Timeout
 
 from audiobook.conversion.preferences import load_preferences
-from audiobook.disposable import lock_at, make_room_for_file, remove
-from audiobook.files import writing_in
-from audiobook.synthesis.store import ClipStore
+from audiobook.files import lock_at, make_room_for_file, remove, writing_in
+from audiobook.synthesis.clip_store import ClipStore
 
 if TYPE_CHECKING:
     from audiobook.conversion.plan import Line

@@ -18,7 +18,7 @@ from audiobook.files import writing_in
 from audiobook.output.destination import Destination, nearest_existing
 from audiobook.paths import state_folder
 from audiobook.settings import Format, Settings
-from audiobook.synthesis import store
+from audiobook.synthesis import clip_store
 
 _SPARE_BYTES = 5_000_000  # for the cover, the tags and the manifest
 
@@ -101,7 +101,7 @@ def check_disks(needs: Iterable[DiskNeeds]) -> None:
         needed, free = totals[disk], shutil.disk_usage(folder).free
         if needed > free and disk == state_disk:
             # Which stored clips are these books' is not known yet. A resume must not be refused.
-            needed -= min(clip_bytes, store.ClipStore().size_bytes())
+            needed -= min(clip_bytes, clip_store.ClipStore().size_bytes())
         if needed > free:
             subject = f"These {len(books)} books need" if books[1:] else "This book needs"
             move = "set AUDIOBOOK_HOME to a folder" if disk == state_disk else "name an output"
@@ -132,4 +132,4 @@ def _output_and_clip_bytes(
         output_bytes += len(book.chapters) * len(book.metadata.cover.image)
     if destination.same_audiobook and not settings.afresh:
         return output_bytes, audio_bytes  # a correction needs the old packets, and few clips
-    return output_bytes, round(seconds * store.BYTES_PER_SECOND)
+    return output_bytes, round(seconds * clip_store.BYTES_PER_SECOND)

@@ -31,7 +31,7 @@ from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import Listener
 from audiobook.output.destination import Destination
 from audiobook.paths import state_folder
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.synthesis.synthesizer import Synthesizer
 
 _ENCODER_THREADS = min(os.cpu_count() or 1, 8)

@@ -11,8 +11,7 @@ from audiobook.files import read_record, write_record
 from audiobook.jobs.job import AHEAD, UNFINISHED, Job
 from audiobook.paths import state_folder
 from audiobook.settings import Device
-from audiobook.synthesis import host
-from audiobook.synthesis.devices import is_plausible_speed
+from audiobook.synthesis.devices import host, is_plausible_speed
 
 _GUESSED_CORE_SPEED = 3.0
 _STEADY = "/steady"  # after a device's name, for a speed that is known to be of synthesis

@@ -8,16 +8,16 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Self
 
-from audiobook.checksums import Checksums
 from audiobook.engines.kokoro.speech import Clip, Utterance
 from audiobook.errors import AudiobookError, CancelledError, DeviceError
 from audiobook.events import Listener, ignore
+from audiobook.models.checksums import Checksums
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.devices import DeviceDropped, Setup
-from audiobook.synthesis.selection import choose_setups
-from audiobook.synthesis.soundness import defect_of
+from audiobook.synthesis.devices.audio_checks import defect_of
+from audiobook.synthesis.devices.selection import choose_setups
 from audiobook.synthesis.worker_slot import Station
 
 _log = logging.getLogger(__name__)

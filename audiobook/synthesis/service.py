@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from audiobook.events import Listener
 from audiobook.processes.worker import Service, Worker
 from audiobook.settings import Device
+from audiobook.synthesis.backends.runtimes import use_runtime
 from audiobook.synthesis.devices import CompilingKernels, Processor, Setup
-from audiobook.synthesis.runtimes import use_runtime
 
 if TYPE_CHECKING:
-    from audiobook.checksums import FileState
     from audiobook.engines.kokoro.speech import Clip, Utterance
+    from audiobook.models.checksums import FileState
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
 _ENVIRONMENT = {
@@ -31,7 +31,7 @@ class DeviceService(Service):
     """Imports are late: `load` decides which ONNX Runtime this process gets."""
 
     def survey(self, with_vulkan: bool) -> list[Processor]:
-        from audiobook.synthesis.survey import find_gpus
+        from audiobook.synthesis.devices.discovery import find_gpus
 
         return find_gpus(with_vulkan)
 
@@ -42,7 +42,7 @@ class DeviceService(Service):
         return describe_runtime()
 
     def check_built_forms(self) -> None:
-        from audiobook.engines.kokoro.forms import Forms, built_forms
+        from audiobook.engines.kokoro.model_cache import Forms, built_forms
 
         forms = Forms(self.listener)
         for form in built_forms():
@@ -51,8 +51,8 @@ class DeviceService(Service):
     def load(self, setup: Setup, checked: dict[Path, "FileState"]) -> dict[Path, "FileState"]:
         """`checked` is what the parent has read already. Returns the files that the model uses."""
         use_runtime(setup.processor.backend)
-        from audiobook.checksums import Checksums
-        from audiobook.engines.kokoro.forms import Forms
+        from audiobook.engines.kokoro.model_cache import Forms
+        from audiobook.models.checksums import Checksums
         from audiobook.synthesis.backends.loading import load_model
 
         forms = Forms(self.listener, checksums=Checksums(checked))

@@ -7,13 +7,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from audiobook.checksums import Checksums, FileState
-from audiobook.engines.kokoro import forms
+from audiobook.engines.kokoro import model_cache as forms
+from audiobook.engines.kokoro.lowerings.packing import LADDER
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
-from audiobook.engines.kokoro.packing import LADDER
 from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Clip, Utterance
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
+from audiobook.models.checksums import Checksums, FileState
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Setup

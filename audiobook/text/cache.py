@@ -11,9 +11,8 @@ from typing import Any
 import msgspec
 from filelock import FileLock
 
-from audiobook.disposable import lock_at, make_room_for_file, remove
 from audiobook.errors import OutputError
-from audiobook.files import writing_in
+from audiobook.files import lock_at, make_room_for_file, remove, writing_in
 from audiobook.paths import state_folder
 from audiobook.text.chunking import BareChunk
 from audiobook.text.paragraph import Paragraph

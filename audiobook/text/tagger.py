@@ -9,11 +9,11 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audiobook.checksums import Checksums
-from audiobook.disposable import lock_at, remove
-from audiobook.downloads import CONNECT_SECONDS, Download
 from audiobook.events import Listener, Repairing, ignore
-from audiobook.model_folders import places_of, writing_models
+from audiobook.files import lock_at, remove
+from audiobook.models.checksums import Checksums
+from audiobook.models.downloads import CONNECT_SECONDS, Download
+from audiobook.models.folders import places_of, writing_models
 
 if TYPE_CHECKING:
     import httpx2

@@ -8,15 +8,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from audiobook.engines.kokoro.forms import Forms
 from audiobook.engines.kokoro.model import Encoding, Model, SegmentRunner
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Feed, Segment
 from audiobook.engines.kokoro.speech import Floats, Integers
 from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import ignore
-from audiobook.synthesis import runtimes
-from audiobook.synthesis.backends import loading
+from audiobook.synthesis.backends import loading, runtimes
 from audiobook.synthesis.backends.strips import StripRunner
 from audiobook.synthesis.backlog import FRAMES_PER_TOKEN
 from audiobook.synthesis.devices import Setup

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from PySide6.QtCore import QByteArray, QSettings
 
-from audiobook.disposable import make_room_for_file
+from audiobook.files import make_room_for_file
 from audiobook.paths import state_folder
 from audiobook_gui.ui.theme import Appearance
 

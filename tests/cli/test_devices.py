@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.events import ignore
 from tests.speaking import cpu_model
 

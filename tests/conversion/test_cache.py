@@ -6,7 +6,7 @@ from audiobook import events
 from audiobook.conversion.cache import abandon_unfinished, evict, usage
 from audiobook.conversion.preferences import Preferences, save_preferences
 from audiobook.errors import CancelledError
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.clip_store import ClipStore
 from tests.converting import run, write_book
 from tests.tones import ToneSynthesizer
 

@@ -11,7 +11,7 @@ from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import ignore
 from audiobook.settings import Format, Pauses, Settings
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.text.lexicon_file import parse_entry, user_lexicon_path
 from tests.converting import run, write_book
 from tests.listening import decode, sounds

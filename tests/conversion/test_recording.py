@@ -17,7 +17,7 @@ from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
 from audiobook.settings import Format
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.text.chunks import Chunk, Pause
 from tests.tones import ToneSynthesizer
 

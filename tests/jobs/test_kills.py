@@ -16,8 +16,8 @@ import pytest
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.runner import Runner
 from audiobook.settings import Device, Pauses, Settings
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.store import ClipStore
 from tests.listening import mark_errors
 from tests.waiting import PATIENCE_SECONDS, wait_until
 

@@ -11,7 +11,7 @@ from audiobook.jobs.job import Job, Summary
 from audiobook.jobs.runner import Runner
 from audiobook.paths import state_folder
 from audiobook.settings import Device, Pauses, Settings
-from audiobook.synthesis import host
+from audiobook.synthesis.devices import host
 from tests.tones import ToneSynthesizer
 
 SUMMARY = Summary("Long", (), 1, 72_000.0, {}, Path(), 0, 0, None, 0.0)

@@ -9,17 +9,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from audiobook.disposable import remove
-from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.lowerings.packing import LADDER
 from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import ignore
+from audiobook.files import remove
 from audiobook.jobs import forecast
 from audiobook.settings import Device
-from audiobook.synthesis import runtimes, trials
-from audiobook.synthesis.devices import CPU, Processor
-from audiobook.synthesis.selection import rank
-from audiobook.synthesis.sizing import Verdict, setup_for
-from audiobook.synthesis.store import ClipStore
+from audiobook.synthesis.backends import runtimes
+from audiobook.synthesis.clip_store import ClipStore
+from audiobook.synthesis.devices import CPU, Processor, trials
+from audiobook.synthesis.devices.selection import rank
+from audiobook.synthesis.devices.sizing import Verdict, setup_for
 from audiobook.text.cache import PhonemeCache, prune_cache
 from audiobook.text.chunking import BareChunk
 from tests.damaging import RUBBISH, damaged_json, put_a_file, put_a_folder

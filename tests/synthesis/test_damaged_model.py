@@ -7,18 +7,18 @@ import sys
 import numpy as np
 import pytest
 
-from audiobook import checksums
-from audiobook.checksums import receipt_path
 from audiobook.engines.kokoro.download import fetch, local_path
-from audiobook.engines.kokoro.forms import Forms, ncnn_form
+from audiobook.engines.kokoro.model_cache import Forms, ncnn_form
 from audiobook.engines.kokoro.network import PROSODY
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import Repairing, ignore
+from audiobook.models import checksums
+from audiobook.models.checksums import receipt_path
 from audiobook.synthesis import devices
 from audiobook.synthesis.backends.loading import load_model
 from audiobook.synthesis.devices import CPU, Setup
+from audiobook.synthesis.devices.trials import Trials
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.trials import Trials
 from audiobook.synthesis.worker_slot import forms_for
 from audiobook.text.tagger import tagger_folder
 from tests.damaging import flip_a_bit, zero

@@ -8,11 +8,11 @@ import numpy as np
 import psutil
 import pytest
 
-from audiobook.checksums import folder_checksums, write_receipt
 from audiobook.convert import convert
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
+from audiobook.models.checksums import folder_checksums, write_receipt
 from audiobook.settings import Device, Settings
 from audiobook.synthesis import worker_slot
 from audiobook.synthesis.backlog import Backlog, Request

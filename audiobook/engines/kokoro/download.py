@@ -8,10 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audiobook.disposable import lock_at, remove
-from audiobook.downloads import CONNECT_SECONDS, Download
 from audiobook.events import Listener
-from audiobook.model_folders import places_of, writable_folder
+from audiobook.files import lock_at, remove
+from audiobook.models.downloads import CONNECT_SECONDS, Download
+from audiobook.models.folders import places_of, writable_folder
 
 if TYPE_CHECKING:
     import httpx2

@@ -5,7 +5,7 @@ Both take a padded batch with true lengths. Shapes are [B, T, channels].
 
 import numpy as np
 
-from audiobook.engines.kokoro.onnx_graph import Graph
+from audiobook.engines.kokoro.lowerings.onnx_graph import Graph
 from audiobook.engines.kokoro.operations import NORM_EPSILON, STYLE_SIZE
 from audiobook.engines.kokoro.speech import Floats
 from audiobook.engines.kokoro.weights import Weights

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Sequence
 
-from audiobook.engines.kokoro.cpu_lowering import CpuOperations
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.lowerings.cpu import CpuOperations
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.operations import Feed, Segment
 from audiobook.engines.kokoro.speech import Floats
 from audiobook.synthesis.backends.sessions import Session

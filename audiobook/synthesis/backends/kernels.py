@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from audiobook.checksums import Checksums, folder_checksums, read_receipt, write_receipt
-from audiobook.disposable import remove
-from audiobook.engines.kokoro.forms import kernels_folder
+from audiobook.engines.kokoro.model_cache import kernels_folder
 from audiobook.events import Listener, Repairing
-from audiobook.model_folders import writing_models
+from audiobook.files import remove
+from audiobook.models.checksums import Checksums, folder_checksums, read_receipt, write_receipt
+from audiobook.models.folders import writing_models
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor
 

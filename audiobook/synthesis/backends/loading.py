@@ -1,7 +1,7 @@
 """Putting the model together for one device."""
 
-from audiobook.engines.kokoro.forms import Forms
 from audiobook.engines.kokoro.model import Model, SegmentRunner
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Segment
 from audiobook.settings import Device
@@ -34,7 +34,7 @@ def _runner(forms: Forms, segment: Segment, setup: Setup, half: bool) -> Segment
     if setup.processor.backend is Device.CPU:
         return CpuRunner(forms, segment)
     if setup.processor.backend is Device.NCNN:
-        from audiobook.synthesis.backends.vulkan import VulkanRunner
+        from audiobook.synthesis.backends.ncnn import VulkanRunner
 
         return VulkanRunner(forms, segment, setup, half)
     return StripRunner(forms, segment, setup, half)

@@ -3,9 +3,7 @@
 import threading
 from collections.abc import Sequence
 
-from audiobook.engines.kokoro.forms import Forms
-from audiobook.engines.kokoro.operations import Feed, Segment
-from audiobook.engines.kokoro.packing import (
+from audiobook.engines.kokoro.lowerings.packing import (
     GAP_FRAMES,
     LADDER,
     pack,
@@ -13,6 +11,8 @@ from audiobook.engines.kokoro.packing import (
     steps_dimension,
     unpack,
 )
+from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.operations import Feed, Segment
 from audiobook.engines.kokoro.speech import Floats
 from audiobook.synthesis.backends.kernels import kernel_cache
 from audiobook.synthesis.backends.sessions import FixedShapes, Session

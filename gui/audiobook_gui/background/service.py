@@ -157,8 +157,8 @@ class BackgroundService(Service):
 
     def devices(self, again: bool) -> list[DeviceFacts]:
         """The first time, this downloads the model."""
-        from audiobook.synthesis.runtimes import PRIVATE_BACKENDS, installed_runtime
-        from audiobook.synthesis.selection import list_standings
+        from audiobook.synthesis.backends.runtimes import PRIVATE_BACKENDS, installed_runtime
+        from audiobook.synthesis.devices.selection import list_standings
 
         return [
             DeviceFacts(
@@ -175,8 +175,8 @@ class BackgroundService(Service):
         ]
 
     def install(self, backend: Device) -> None:
-        from audiobook.synthesis.runtimes import default_requirements, install_runtime
-        from audiobook.synthesis.selection import survey
+        from audiobook.synthesis.backends.runtimes import default_requirements, install_runtime
+        from audiobook.synthesis.devices.selection import survey
 
         install_runtime(backend, default_requirements(backend, survey(self.listener)))
 

@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
-from audiobook import downloads
 from audiobook.engines.kokoro import download
 from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
 from audiobook.engines.kokoro.voices import load_voice
 from audiobook.errors import DownloadError
 from audiobook.events import Repairing, ignore
+from audiobook.models import downloads
 from tests.damaging import DAMAGES, flip_a_bit, put_a_file, put_a_folder
 from tests.serving import serving
 from tests.waiting import wait_until

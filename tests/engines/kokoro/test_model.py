@@ -9,8 +9,8 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.engines.kokoro.forms import Forms
 from audiobook.engines.kokoro.model import split_to_fit
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.events import ignore
 from audiobook.synthesis.backends.recurrent import BatchedRecurrentRunner
 from audiobook.synthesis.backends.sessions import Session

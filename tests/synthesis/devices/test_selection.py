@@ -8,13 +8,13 @@ from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import ignore
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
-from audiobook.synthesis import devices, host, selection, sizing, survey
-from audiobook.synthesis.devices import CPU, Processor
-from audiobook.synthesis.runtimes import default_requirements
-from audiobook.synthesis.selection import rank
-from audiobook.synthesis.sizing import Verdict
-from audiobook.synthesis.soundness import difference_from
-from audiobook.synthesis.trials import Retest, Trials
+from audiobook.synthesis import devices
+from audiobook.synthesis.backends.runtimes import default_requirements
+from audiobook.synthesis.devices import CPU, Processor, discovery, host, selection, sizing
+from audiobook.synthesis.devices.audio_checks import difference_from
+from audiobook.synthesis.devices.selection import rank
+from audiobook.synthesis.devices.sizing import Verdict
+from audiobook.synthesis.devices.trials import Retest, Trials
 from tests.speaking import PHRASES, cpu_model, utterance
 
 
@@ -145,9 +145,9 @@ def test_a_back_end_that_cannot_list_its_gpus_says_why_and_hides_no_others(
     two_nvidia_cards("[N/A]")
     (tmp_path / "nodes" / "0").mkdir(parents=True)
     (tmp_path / "nodes/0/properties").write_text("simd_count 56\nvendor_id 4098\ndevice_id 29695\n")
-    monkeypatch.setattr(survey, "_ROCM_NODES", tmp_path / "nodes")
+    monkeypatch.setattr(discovery, "_ROCM_NODES", tmp_path / "nodes")
 
-    nvidia, amd, *_ = survey.find_gpus()
+    nvidia, amd, *_ = discovery.find_gpus()
 
     assert nvidia.backend is Device.CUDA
     assert "[N/A]" in nvidia.obstacle
@@ -163,10 +163,10 @@ def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     for number, properties in enumerate(["simd_count 0\n", radeon]):
         (tmp_path / "nodes" / str(number)).mkdir(parents=True)
         (tmp_path / "nodes" / str(number) / "properties").write_text(properties)
-    monkeypatch.setattr(survey, "_ROCM_NODES", tmp_path / "nodes")
+    monkeypatch.setattr(discovery, "_ROCM_NODES", tmp_path / "nodes")
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
 
-    first, second, amd, *_ = gpus = survey.find_gpus()
+    first, second, amd, *_ = gpus = discovery.find_gpus()
 
     assert [first.hardware, second.hardware, amd.hardware] == [
         "10de:2504#0",

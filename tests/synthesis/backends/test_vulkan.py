@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from audiobook.convert import convert
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.network import VOCODER
 from audiobook.engines.kokoro.operations import Feed, Segment, Shape, SnakeLayer
 from audiobook.engines.kokoro.weights import load_weights
@@ -14,11 +14,11 @@ from audiobook.errors import DeviceError
 from audiobook.events import ignore
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.backends.cpu import CpuRunner
+from audiobook.synthesis.backends.ncnn import VulkanRunner
 from audiobook.synthesis.backends.strips import StripRunner
-from audiobook.synthesis.backends.vulkan import VulkanRunner
 from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.devices.selection import survey
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.selection import survey
 from tests.listening import probe
 from tests.speaking import PHRASES, assert_sounds_alike, cpu_model, snr_db, utterance
 

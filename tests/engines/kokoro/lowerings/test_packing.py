@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.engines.kokoro.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
+from audiobook.engines.kokoro.lowerings.packing import GAP_FRAMES, LADDER, SLOTS, plan_strips
 from audiobook.reading import read_book
 from audiobook.settings import Device
 from audiobook.synthesis.backlog import Backlog
 from audiobook.synthesis.devices import Processor
-from audiobook.synthesis.sizing import Verdict, setup_for
+from audiobook.synthesis.devices.sizing import Verdict, setup_for
 from audiobook.text.script import ScriptWriter
 from tests.speaking import cpu_model, utterance
 

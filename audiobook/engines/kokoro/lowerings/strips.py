@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from audiobook.engines.kokoro.onnx_graph import Graph
+from audiobook.engines.kokoro.lowerings.onnx_graph import Graph
+from audiobook.engines.kokoro.lowerings.packing import SLOTS, steps_dimension
 from audiobook.engines.kokoro.operations import (
     NORM_EPSILON,
     STYLE_SIZE,
@@ -20,7 +21,6 @@ from audiobook.engines.kokoro.operations import (
     Shape,
     SnakeLayer,
 )
-from audiobook.engines.kokoro.packing import SLOTS, steps_dimension
 from audiobook.engines.kokoro.weights import Weights
 
 _TO_THE_END = 1 << 30

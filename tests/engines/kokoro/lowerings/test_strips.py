@@ -9,9 +9,9 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from uv import find_uv_bin
 
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.lowerings.packing import GAP_FRAMES, pack, unpack
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
-from audiobook.engines.kokoro.packing import GAP_FRAMES, pack, unpack
 from audiobook.engines.kokoro.signals import inverse_stft
 from audiobook.engines.kokoro.voices import list_voices
 from audiobook.events import ignore

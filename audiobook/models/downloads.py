@@ -9,11 +9,10 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from audiobook.disposable import make_room_for_file, remove
 from audiobook.errors import DownloadError
 from audiobook.events import Downloading, Listener, Repairing
-from audiobook.files import file_sha256, move_over
-from audiobook.model_folders import places_of, writing_models
+from audiobook.files import file_sha256, make_room_for_file, move_over, remove
+from audiobook.models.folders import places_of, writing_models
 
 if TYPE_CHECKING:
     import httpx2

@@ -13,20 +13,18 @@ from typing import Literal
 
 import msgspec
 
-from audiobook.disposable import lock_at, make_folder
-from audiobook.engines.kokoro.forms import FORMS_VERSION, last_repair_time, unchecked_forms
-from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.lowerings.packing import LADDER
+from audiobook.engines.kokoro.model_cache import FORMS_VERSION, last_repair_time, unchecked_forms
 from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import Listener
-from audiobook.files import read_record, write_record, writing_in
+from audiobook.files import lock_at, make_folder, read_record, write_record, writing_in
 from audiobook.paths import state_folder
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
-from audiobook.synthesis import host
-from audiobook.synthesis.devices import Processor, TestingDevice, is_plausible_speed
-from audiobook.synthesis.sizing import Verdict, longest_strip, setup_for
-from audiobook.synthesis.soundness import difference_from
+from audiobook.synthesis.devices import Processor, TestingDevice, host, is_plausible_speed
+from audiobook.synthesis.devices.audio_checks import difference_from
+from audiobook.synthesis.devices.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.worker_slot import Station, check_built_forms, lone_cpu_station
 
 # "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.

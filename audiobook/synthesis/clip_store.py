@@ -9,10 +9,9 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from audiobook.disposable import make_folder, make_room_for_file, remove
 from audiobook.engines.kokoro.speech import Clip
 from audiobook.errors import DeviceError
-from audiobook.files import writing_in
+from audiobook.files import make_folder, make_room_for_file, remove, writing_in
 from audiobook.paths import state_folder
 
 FORMAT_VERSION = 1

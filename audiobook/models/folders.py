@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from audiobook.disposable import lock_at, make_folder
 from audiobook.errors import DownloadError
+from audiobook.files import lock_at, make_folder
 from audiobook.paths import models_folder, state_folder
 
 

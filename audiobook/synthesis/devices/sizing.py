@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from audiobook.engines.kokoro.packing import LADDER
+from audiobook.engines.kokoro.lowerings.packing import LADDER
 from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
 from audiobook.settings import Device
-from audiobook.synthesis import host
-from audiobook.synthesis.devices import Processor, Setup
+from audiobook.synthesis.devices import Processor, Setup, host
 
 _BATCH_SECONDS = 10  # the work that a crash may cost
 _MAX_BATCH_FRAMES = 8192

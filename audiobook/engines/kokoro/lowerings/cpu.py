@@ -5,6 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from audiobook.engines.kokoro.lowerings.tiled_convolution import (
+    Convolution,
+    Multiply,
+    aligned_empty,
+)
+from audiobook.engines.kokoro.lowerings.transforms import transform_for
 from audiobook.engines.kokoro.operations import (
     NORM_EPSILON,
     STYLE_SIZE,
@@ -13,8 +19,6 @@ from audiobook.engines.kokoro.operations import (
     SnakeLayer,
 )
 from audiobook.engines.kokoro.speech import Floats
-from audiobook.engines.kokoro.tiled_convolution import Convolution, Multiply, aligned_empty
-from audiobook.engines.kokoro.transforms import transform_for
 from audiobook.engines.kokoro.weights import Weights
 
 # Elementwise work goes in pieces of this many values, so that a chain of passes stays in the cache.

@@ -7,7 +7,7 @@ from hypothesis.extra.numpy import arrays
 
 from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip
 from audiobook.errors import DeviceError, OutputError
-from audiobook.synthesis.store import BYTES_PER_SECOND, ClipStore
+from audiobook.synthesis.clip_store import BYTES_PER_SECOND, ClipStore
 from tests.tones import tone
 
 KEY = "ab" * 16

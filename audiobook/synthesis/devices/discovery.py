@@ -12,8 +12,8 @@ from importlib.metadata import version
 from pathlib import Path
 
 from audiobook.settings import Device
+from audiobook.synthesis.backends.runtimes import installed_runtime
 from audiobook.synthesis.devices import Processor, pci_name
-from audiobook.synthesis.runtimes import installed_runtime
 
 _NVIDIA, _MICROSOFT = 0x10DE, 0x1414
 _ROCM_NODES = Path("/sys/class/kfd/kfd/topology/nodes")
@@ -61,7 +61,7 @@ def _with_runtime(gpu: Processor) -> Processor:
 
 
 def _ncnn() -> Iterator[Processor]:
-    from audiobook.synthesis.backends.vulkan import vulkan_devices
+    from audiobook.synthesis.backends.ncnn import vulkan_devices
 
     yield from vulkan_devices()
 

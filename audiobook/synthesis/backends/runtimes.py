@@ -14,9 +14,8 @@ from contextlib import suppress
 from importlib.metadata import distributions
 from pathlib import Path
 
-from audiobook.disposable import lock_at, make_folder, remove
 from audiobook.errors import DownloadError
-from audiobook.files import writing_in
+from audiobook.files import lock_at, make_folder, remove, writing_in
 from audiobook.paths import models_folder
 from audiobook.processes import module_command
 from audiobook.settings import Device

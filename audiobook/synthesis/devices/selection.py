@@ -7,12 +7,11 @@ from audiobook.errors import DeviceError
 from audiobook.events import Listener
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
-from audiobook.synthesis import host
-from audiobook.synthesis.devices import CPU, Processor, Setup
-from audiobook.synthesis.runtimes import PRIVATE_BACKENDS, installed_runtime
+from audiobook.synthesis.backends.runtimes import PRIVATE_BACKENDS, installed_runtime
+from audiobook.synthesis.devices import CPU, Processor, Setup, host
+from audiobook.synthesis.devices.sizing import Verdict, cores_to_feed, setup_for
+from audiobook.synthesis.devices.trials import Retest, Trials
 from audiobook.synthesis.service import DeviceService, DeviceWorker
-from audiobook.synthesis.sizing import Verdict, cores_to_feed, setup_for
-from audiobook.synthesis.trials import Retest, Trials
 
 _SHARED_BYTES = 1200 << 20  # the parent and the mapped weights
 _CPU_WORKER_BYTES = 500 << 20

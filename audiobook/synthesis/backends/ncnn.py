@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import ncnn
 import numpy as np
 
-from audiobook.engines.kokoro.forms import Forms
+from audiobook.engines.kokoro.model_cache import Forms
 from audiobook.engines.kokoro.operations import Feed, Segment
 from audiobook.engines.kokoro.speech import Floats
 from audiobook.settings import Device

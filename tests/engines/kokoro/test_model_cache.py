@@ -10,11 +10,11 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from audiobook import checksums
-from audiobook.checksums import Checksums, receipt_path
-from audiobook.engines.kokoro.forms import Form, Forms, last_repair_time
+from audiobook.engines.kokoro.model_cache import Form, Forms, last_repair_time
 from audiobook.errors import DownloadError
 from audiobook.events import BuildingModel, Repairing, ignore
+from audiobook.models import checksums
+from audiobook.models.checksums import Checksums, receipt_path
 from audiobook.settings import Device
 from audiobook.synthesis.backends.kernels import kernel_cache
 from audiobook.synthesis.devices import Processor

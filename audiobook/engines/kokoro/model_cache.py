@@ -9,15 +9,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from audiobook.checksums import Checksums, FileState, folder_checksums, read_receipt, write_receipt
-from audiobook.disposable import make_folder, make_room_for_file, remove
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Segment
 from audiobook.engines.kokoro.speech import Floats
 from audiobook.engines.kokoro.weights import Weights, load_weights
 from audiobook.events import BuildingModel, Listener, Repairing
-from audiobook.files import move_over
-from audiobook.model_folders import places_of, writable_folder, writing_models
+from audiobook.files import make_folder, make_room_for_file, move_over, remove
+from audiobook.models.checksums import (
+    Checksums,
+    FileState,
+    folder_checksums,
+    read_receipt,
+    write_receipt,
+)
+from audiobook.models.folders import places_of, writable_folder, writing_models
 
 # Raise this with any change to what a form's files hold.
 FORMS_VERSION = 2
@@ -42,7 +47,7 @@ def _build_recurrent(folder: Path, weights: Weights) -> None:
 
 
 def _build_product(folder: Path, weights: Weights) -> None:
-    from audiobook.engines.kokoro.onnx_graph import Graph
+    from audiobook.engines.kokoro.lowerings.onnx_graph import Graph
 
     graph = Graph("product")
     left = graph.input("left", np.float32, ["batch", "rows", "inner"])
@@ -56,7 +61,7 @@ RECURRENT, PRODUCT = Form("recurrent", _build_recurrent), Form("product", _build
 
 def cpu_form(segment: Segment) -> Form:
     def build(folder: Path, weights: Weights) -> None:
-        from audiobook.engines.kokoro.cpu_lowering import prepare_constants
+        from audiobook.engines.kokoro.lowerings.cpu import prepare_constants
 
         _save_arrays(folder, prepare_constants(segment, weights))
 
@@ -65,7 +70,7 @@ def cpu_form(segment: Segment) -> Form:
 
 def strip_form(segment: Segment, half: bool) -> Form:
     def build(folder: Path, weights: Weights) -> None:
-        from audiobook.engines.kokoro.strip_lowering import strip_graph
+        from audiobook.engines.kokoro.lowerings.strips import strip_graph
 
         strip_graph(segment, weights, half).save(folder / "strip.onnx")
 
@@ -74,7 +79,7 @@ def strip_form(segment: Segment, half: bool) -> Form:
 
 def ncnn_form(segment: Segment) -> Form:
     def build(folder: Path, weights: Weights) -> None:
-        from audiobook.engines.kokoro.ncnn_lowering import write_ncnn
+        from audiobook.engines.kokoro.lowerings.ncnn import write_ncnn
 
         write_ncnn(segment, weights, folder)
 

@@ -1,0 +1,1 @@
+"""The files of every model: where they lie, how they are downloaded, and how they are checked."""
