@@ -13,10 +13,6 @@ def count_words(text: str) -> int:
     return len(text.split()) + sum(map(len, _CJK_TEXT.findall(text))) // 2
 
 
-PLAIN_SUFFIXES = (".txt", ".md", ".markdown")
-BOOK_SUFFIXES = (".epub", *PLAIN_SUFFIXES)  # the best format first
-
-
 class BlockKind(StrEnum):
     HEADING = "heading"
     PARAGRAPH = "paragraph"

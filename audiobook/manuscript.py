@@ -8,6 +8,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Self
 
 from audiobook.book import CJK, BlockKind, Metadata, Pronunciation, count_words
 
@@ -135,6 +136,12 @@ class Manuscript:
     landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
     picture_pages: int = 0  # documents with pictures and no text
     lexicons: list[PlsLexicon] = field(default_factory=list)
+    html: str | None = None  # the body of a book that is one page, whose look a read-along keeps
+
+    @classmethod
+    def titled(cls, title: str) -> Self:
+        """An empty manuscript that names no language, so that it is detected from the text."""
+        return cls(Metadata(title, language=""))
 
 
 def narrated(passages: Iterable[Passage]) -> list[Passage]:

@@ -1,24 +1,11 @@
-"""Reads an EPUB, plain text or Markdown file into a Book."""
+"""Reads a file of any format into a Book."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from pathlib import Path
 
-from audiobook.book import Book, Chapter, Notes
-from audiobook.errors import BookError
-from audiobook.manuscript import Manuscript, narrated_words
-from audiobook.readers.epub import read_epub
-from audiobook.readers.epub.archive import open_book
-from audiobook.readers.epub.lexicons import pronunciations_in
-from audiobook.readers.plain import is_plain, read_plain
-from audiobook.structure.boilerplate.gutenberg import leave_out_gutenberg
-from audiobook.structure.boilerplate.pages import doubt_markup, leave_out_matter
-from audiobook.structure.boilerplate.printed_contents import leave_out_listings
-from audiobook.structure.chapters import divide
-from audiobook.structure.language import detect_language, home_languages, standard_tag
-from audiobook.structure.narration import Narration
-from audiobook.structure.notes import find_notes
-from audiobook.structure.outline import SectionMark, complete_outline, marks_from_contents
+from audiobook.book import Book, Notes
+from audiobook.readers import read_manuscript
+from audiobook.structure import make_book
 
 
 def read_book(
@@ -33,45 +20,4 @@ def read_book(
     `language` stands in where the book names none, and spares guessing it from the text.
     Raises BookError for a file that cannot be narrated, and UsageError for an unknown number.
     """
-    with open_book(path) as file:
-        manuscript = read_plain(path, file) if is_plain(path) else read_epub(path, file)
-    passages = manuscript.passages
-    outline = _sort_out(manuscript)
-    named = standard_tag(manuscript.metadata.language) or standard_tag(language or "")
-    language = named or detect_language(passages)
-    metadata = replace(manuscript.metadata, language=language)
-    narration = Narration(passages, notes, include)
-    _require_text(path, manuscript)
-    languages = home_languages(passages, language)
-    chapters = tuple(
-        Chapter(number, section.title, narration.blocks(section.passages, languages))
-        for number, section in enumerate(divide(passages, outline, metadata), 1)
-    )
-    pronunciations = pronunciations_in(languages, manuscript.lexicons)
-    return Book(metadata, chapters, narration.skipped(), pronunciations)
-
-
-def _sort_out(manuscript: Manuscript) -> list[SectionMark]:
-    """Label what is left out, and return where the sections start."""
-    doubt_markup(manuscript.passages)
-    leave_out_gutenberg(manuscript.passages)
-    find_notes(manuscript)
-    listed = marks_from_contents(manuscript)
-    leave_out_listings(manuscript, {mark.index for mark in listed})
-    outline = complete_outline(manuscript.passages, listed)
-    leave_out_matter(manuscript, outline)
-    return outline
-
-
-def _require_text(path: Path, manuscript: Manuscript) -> None:
-    words, pictures = narrated_words(manuscript.passages), manuscript.picture_pages
-    # A comic has a title page, but not a word for each of its pictures.
-    if words < pictures and (pictures >= 5 or not words):
-        raise BookError(
-            f"{path} has no text to narrate: its pages are pictures. "
-            "Use an edition with text, or run the pages through OCR first."
-        )
-    if not words:
-        reasons = dict.fromkeys(p.left_out for p in manuscript.passages if p.left_out)
-        only = f", only this: {'; '.join(reasons)}" if reasons else ""
-        raise BookError(f"{path} has no text to narrate{only}. Check that it is the whole book.")
+    return make_book(path, read_manuscript(path), notes, include, language)

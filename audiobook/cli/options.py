@@ -13,6 +13,7 @@ import typer
 from audiobook.book import Notes
 from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import UsageError
+from audiobook.readers import format_names
 from audiobook.settings import (
     MAX_SPEED,
     MIN_SPEED,
@@ -27,11 +28,11 @@ from audiobook.settings import (
 Command = Callable[..., None]
 
 BookArgument = Annotated[
-    Path, typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown.")
+    Path, typer.Argument(metavar="BOOK", readable=False, help=f"{format_names()}.")
 ]
 BooksArgument = Annotated[
     list[Path],
-    typer.Argument(metavar="BOOK", readable=False, help="EPUB, text or Markdown, or a folder."),
+    typer.Argument(metavar="BOOK", readable=False, help=f"{format_names()}, or a folder."),
 ]
 BackgroundOption = Annotated[
     bool, typer.Option("--background", help="Work at a low priority, and leave a core free.")

@@ -6,10 +6,10 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from audiobook.book import BOOK_SUFFIXES
 from audiobook.errors import BookError
 from audiobook.events import Listener, ignore
 from audiobook.jobs.events import PassedOver
+from audiobook.readers import book_suffixes, format_names
 
 _HIDDEN = (".", "~$", "__MACOSX")
 # The endings of books, and of archives that may hold books, in formats that are not read.
@@ -30,7 +30,7 @@ def find_books(paths: Iterable[Path], listener: Listener = ignore) -> list[Path]
             found = [book for book in books_under(path, listener) if is_original(book, listener)]
         if not found:
             raise BookError(
-                f"There are no books in {path}. Name a folder with EPUB, text or Markdown files."
+                f"There are no books in {path}. Name a folder with {format_names()} files."
             )
         books += found
     return books
@@ -51,11 +51,11 @@ def books_under(folder: Path, listener: Listener = ignore) -> Iterator[Path]:
             listener(PassedOver(link, "it is a link to a folder, which must be named by itself"))
         formats: dict[str, list[Path]] = {}
         for path in (Path(parent, name) for name in _visible(files)):
-            if path.suffix.lower() in BOOK_SUFFIXES or _UNREAD_SUFFIX.fullmatch(path.suffix):
+            if path.suffix.lower() in book_suffixes() or _UNREAD_SUFFIX.fullmatch(path.suffix):
                 formats.setdefault(path.stem, []).append(path)
         for paths in formats.values():
             if readable := [path for path in paths if not _why_unread(path)]:
-                yield min(readable, key=lambda path: BOOK_SUFFIXES.index(path.suffix.lower()))
+                yield min(readable, key=lambda path: book_suffixes().index(path.suffix.lower()))
             else:
                 for path in paths:
                     listener(PassedOver(path, _why_unread(path)))
@@ -74,7 +74,7 @@ def is_original(book: Path, listener: Listener = ignore) -> bool:
 
 
 def _why_unread(path: Path) -> str:
-    if path.suffix.lower() not in BOOK_SUFFIXES:
+    if path.suffix.lower() not in book_suffixes():
         return f"{path.suffix.lower()} files cannot be read; save it as EPUB or text"
     return "" if os.path.isfile(path) else "it is no file, or a link that leads nowhere"  # noqa: PTH113
 

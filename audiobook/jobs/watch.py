@@ -13,6 +13,7 @@ from audiobook.jobs.events import PassedOver
 from audiobook.jobs.find_books import books_under, is_original
 from audiobook.jobs.runner import Runner
 from audiobook.jobs.watch_library import WatchLibrary
+from audiobook.readers import ZIP_SIGNATURE, format_by_suffix
 
 # Looking beats being told: network shares send no notice, and no system tells that a copy is whole.
 _LOOK_SECONDS = 2.0
@@ -98,8 +99,7 @@ def _seems_whole(book: Path) -> bool:
     """An archive's index comes last, and Windows lets nobody open a file that it is copying."""
     try:
         with book.open("rb") as file:
-            return (
-                zipfile.is_zipfile(file) if book.suffix.lower() == ".epub" else bool(file.read(1))
-            )
+            is_zip = (row := format_by_suffix(book)) and row.signature == ZIP_SIGNATURE
+            return zipfile.is_zipfile(file) if is_zip else bool(file.read(1))
     except OSError:
         return False

@@ -1,4 +1,4 @@
-"""Gathers the text of one document into runs and passages."""
+"""Builds a manuscript's passages from text, for a reader of any format."""
 
 import re
 from typing import NamedTuple
@@ -6,6 +6,8 @@ from typing import NamedTuple
 from audiobook.book import BlockKind
 from audiobook.manuscript import LINE_BREAK, Hint, Manuscript, Passage, Reason, Run
 from audiobook.structure.numbering import CJK_NUMBER, Rank, is_only_a_number, rank_of
+
+SOLE_DOCUMENT = "text"  # the name of the document in a book that has only one
 
 _BOLD_PROMINENCE = 0.05
 _LONGEST_HEADING_WORDS = 80
@@ -32,7 +34,7 @@ _ANY_BRACKETED = re.compile("|".join(f"({pattern})" for pattern in _BRACKETED))
 
 
 class Context(NamedTuple):
-    """What text inherits from the elements around it."""
+    """How a piece of text is marked up, by its own element or style and by those around it."""
 
     has_text: bool = True
     language: str | None = None
@@ -50,10 +52,16 @@ class Context(NamedTuple):
     is_bold: bool = False
 
 
-class Draft:
-    """The passage being written, which joins the manuscript when it ends."""
+_BODY_TEXT = Context()
 
-    def __init__(self, manuscript: Manuscript, document: str) -> None:
+
+class PassageBuilder:
+    """Adds one document's text to a manuscript, a paragraph or a piece of one at a time.
+
+    It recognises typed ornaments, note markers and page numbers, and tells verse from prose.
+    """
+
+    def __init__(self, manuscript: Manuscript, document: str = SOLE_DOCUMENT) -> None:
         self._manuscript = manuscript
         self._document = document
         self._offset = 0
@@ -69,11 +77,16 @@ class Draft:
     def is_at_line_start(self) -> bool:
         return not self._line_length
 
+    def add_paragraph(self, text: str, context: Context = _BODY_TEXT) -> None:
+        """Add a whole paragraph, or a heading if the context has a heading level."""
+        self.add_text(text, context)
+        self.end_passage()
+
     def add_anchor(self, address: str) -> None:
         """The anchor leads to whichever passage gets the next visible text."""
         self._waiting_anchors.append(address)
 
-    def add_text_node(self, text: str | None, context: Context) -> None:
+    def add_text(self, text: str | None, context: Context) -> None:
         if not text:
             return
         if not context.has_text:
@@ -87,7 +100,7 @@ class Draft:
         for number, piece in enumerate(pieces):
             if number or self._starts_a_chapter_line(piece):
                 self.end_passage()
-            self._add_text(piece, context)
+            self._add_piece(piece, context)
 
     def add_pictured_text(self, text: str, context: Context) -> None:
         self._add_own_run(Run(text, None), context)
@@ -139,7 +152,7 @@ class Draft:
         is_further_line = self._opening is not None and self.is_at_line_start
         return is_further_line and rank_of(text.strip()[:60]) is Rank.CHAPTER
 
-    def _add_text(self, text: str, context: Context) -> None:
+    def _add_piece(self, text: str, context: Context) -> None:
         if context.is_preformatted:
             text = text.replace("\n", LINE_BREAK)
         start, done = self._offset, 0

@@ -2,8 +2,16 @@
 
 import codecs
 import re
+from pathlib import Path
+from typing import BinaryIO
 
 from bs4.dammit import EncodingDetector
+
+from audiobook.errors import BookError
+from audiobook.readers import format_by_signature
+
+MEBIBYTE = 2**20
+MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
 
 _SAMPLE_BYTES = 8192
 _CONTEXT_BYTES = 256  # of ASCII, before the first byte that tells encodings apart
@@ -22,6 +30,25 @@ _ENCODINGS = (
 _CUT_OFF_PUNCTUATION = b"\xe2\x80"  # how UTF-8's dashes and quotation marks start
 _MOST_CONTROL_CHARACTERS = 0.03  # as a share of a text's start
 _CONTROL_CHARACTER = re.compile(r"[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_UNSEEN = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")  # The last is a terminal's colour code.
+
+
+def read_text(path: Path, file: BinaryIO) -> str:
+    """The text of a text file, with every line ended by a newline."""
+    check_document_size(str(path), path.stat().st_size)
+    data = file.read()
+    text = _UNSEEN.sub("", decode(data))
+    if is_binary(text) or format_by_signature(data) or data.startswith(b"{\\rtf"):
+        raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
+    return "\n".join(text.splitlines()) + "\n"
+
+
+def check_document_size(name: str, size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise BookError(
+            f"{name} holds {size / MEBIBYTE:,.1f} MiB of text, over the limit of "
+            f"{MAX_DOCUMENT_BYTES // MEBIBYTE} MiB for one document. Split it into smaller files."
+        )
 
 
 def decode(data: bytes, label: str = "") -> str:

@@ -2,7 +2,9 @@
 
 import re
 from itertools import takewhile
+from pathlib import Path
 
+from audiobook.book import Metadata
 from audiobook.structure.keywords import GUTENBERG_START, reads_as_prose
 from audiobook.structure.numbering import rank_of
 
@@ -37,7 +39,16 @@ def text_header(text: str) -> str:
     return opening if _names_a_book(opening) else ""
 
 
-def fields_of(header: str) -> dict[str, str]:
+def metadata_of(path: Path, header: str) -> Metadata:
+    fields = _fields_of(header)
+    return Metadata(
+        title=fields.get("title") or path.stem,
+        authors=(fields["author"],) if fields.get("author") else (),
+        language=fields.get("lang") or fields.get("language", ""),
+    )
+
+
+def _fields_of(header: str) -> dict[str, str]:
     """The first value of each field, by its name in lower case."""
     fields = reversed(_FIELD.findall(header))
     return {name.lower(): value.strip("\"'[] \t") for name, value in fields}
@@ -51,7 +62,7 @@ def _may_precede_the_story(line: str) -> bool:
 
 def _names_a_book(header: str) -> bool:
     """A character's file has a title and a language too, but among other fields, and no author."""
-    names = fields_of(header).keys()
+    names = _fields_of(header).keys()
     if {"title", "author"} <= names:
         return True
     is_in_place = "author" in names or bool(_FIELD.match(header))

@@ -1,4 +1,4 @@
-"""Renders Markdown as HTML with all of its text.
+"""Reads a Markdown file into a manuscript, by way of HTML that has all of its text.
 
 CommonMark drops what it takes for markup, and stories are full of look-alikes: "[Ann]: Hello",
 "<Run now>", "1984. It began". Here such markup counts only where it is plainly meant.
@@ -8,6 +8,9 @@ import html
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
 from urllib.parse import unquote
 
 from markdown_it import MarkdownIt, rules_block
@@ -16,7 +19,12 @@ from markdown_it.rules_block.table import escapedSplit, getLine
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
+from audiobook.manuscript import Manuscript, narrated
+from audiobook.readers.decoding import read_text
+from audiobook.readers.header import metadata_of, split_front_matter
+from audiobook.readers.html import read_html
 from audiobook.readers.html.repair import COMMENT, ENCLOSING_TAGS, TAG, VOID_TAGS
+from audiobook.structure.numbering import rank_of
 
 _DEEPEST_LEVEL = 60  # of which a list takes two and a quotation one
 _CAN_INTERRUPT = ["paragraph", "reference", "blockquote"]
@@ -29,7 +37,19 @@ _CODE_LANGUAGE = re.compile(r"[a-z0-9+#.,_-]*+\s*+(\{.*\}|[\w-]+=.*)?")
 _PRODUCT = re.compile(r"(?<=\d)\*(?=\d)")
 
 
-def render_markdown(text: str) -> str:
+def read(path: Path, file: BinaryIO) -> Manuscript:
+    header, text = split_front_matter(read_text(path, file))
+    body = f"<pre hidden>{html.escape(header)}</pre>{_render(text)}"
+    manuscript = read_html(path, body, metadata_of(path, header))
+    passages = narrated(manuscript.passages)
+    titles = [passage for passage in passages if passage.level == 1]
+    opens_with_its_title = titles and titles == passages[:1] and not rank_of(titles[0].text)
+    if opens_with_its_title and manuscript.metadata.title == path.stem:
+        manuscript.metadata = replace(manuscript.metadata, title=titles[0].text)
+    return manuscript
+
+
+def _render(text: str) -> str:
     # Escaped, a footnote stays text. CommonMark would take it for a link's definition.
     text = _NOTE_DEFINITION.sub("\n\\\\", text)
     parser = _parser()

@@ -1,93 +1,23 @@
-"""Reads a plain text or Markdown file into a manuscript, by way of HTML."""
+"""Reads a plain text file into a manuscript, by way of HTML."""
 
 import html
 import re
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from audiobook.book import PLAIN_SUFFIXES, Metadata
-from audiobook.errors import BookError
-from audiobook.manuscript import Manuscript, narrated
-from audiobook.readers.decoding import decode, is_binary
-from audiobook.readers.epub.archive import check_document_size, resolve
-from audiobook.readers.header import fields_of, split_front_matter, text_header
-from audiobook.readers.html.extraction import Extractor
-from audiobook.readers.html.markup import Element, MarkupError, parse_html
-from audiobook.readers.html.styles import StyleSheet
-from audiobook.readers.html.traits import TAGS_WITHOUT_TEXT
+from audiobook.manuscript import Manuscript
+from audiobook.readers.decoding import read_text
+from audiobook.readers.header import metadata_of, text_header
+from audiobook.readers.html import read_html
 from audiobook.structure.keywords import reads_as_prose
-from audiobook.structure.numbering import rank_of
 
-_DOCUMENT = "text"
-_UNSEEN = re.compile(r"[\0\ufeff]|\x1b\[[\d;]*m")  # the last is a terminal's colour
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _WIDEST_WRAP = 132
 
 
-def is_plain(path: Path) -> bool:
-    return path.suffix.lower() in PLAIN_SUFFIXES
-
-
-def read_plain(path: Path, file: BinaryIO) -> Manuscript:
-    root, header = read_as_page(path, file)
-    manuscript = Manuscript(_metadata(path, header))
-    Extractor(manuscript, _DOCUMENT, StyleSheet(), resolve).extract(root)
-    text_passages = narrated(manuscript.passages)
-    titles = [passage for passage in text_passages if passage.level == 1]
-    opens_with_its_title = titles and titles == text_passages[:1] and not rank_of(titles[0].text)
-    if _is_markdown(path) and opens_with_its_title and manuscript.metadata.title == path.stem:
-        manuscript.metadata = replace(manuscript.metadata, title=titles[0].text)
-    return manuscript
-
-
-def read_as_page(path: Path, file: BinaryIO) -> tuple[Element, str]:
-    """The file as HTML, and the header in which it may name the book."""
-    text = _read(path, file)
-    page, header = (
-        _render_markdown(text) if _is_markdown(path) else (_text_to_html(text), text_header(text))
-    )
-    try:
-        root = parse_html(f"<body>{page}")
-    except MarkupError as error:
-        raise BookError(f"{path} cannot be read: {error}. Mend the HTML in it.") from error
-    # A writer may have meant <title> or <template> as something else, so their text is listed.
-    for element in list(root.iter(*TAGS_WITHOUT_TEXT)):
-        element.tag = "span"
-        element.attrib.clear()
-        element.set("hidden", "")
-    return root, header
-
-
-def _is_markdown(path: Path) -> bool:
-    return path.suffix.lower() != ".txt"
-
-
-def _render_markdown(text: str) -> tuple[str, str]:
-    """The HTML, and the front matter."""
-    from audiobook.readers.markdown import render_markdown  # only Markdown books pay for the import
-
-    header, text = split_front_matter(text)
-    return f"<pre hidden>{html.escape(header)}</pre>{render_markdown(text)}", header
-
-
-def _read(path: Path, file: BinaryIO) -> str:
-    check_document_size(str(path), path.stat().st_size)
-    data = file.read()
-    text = _UNSEEN.sub("", decode(data))
-    if is_binary(text) or data.startswith((b"PK\x03\x04", b"%PDF", b"{\\rtf")):
-        raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
-    return "\n".join(text.splitlines()) + "\n"
-
-
-def _metadata(path: Path, header: str) -> Metadata:
-    """`header` may name the book in lines such as "Title: ...", as Gutenberg's and YAML do."""
-    fields = fields_of(header)
-    return Metadata(
-        title=fields.get("title") or path.stem,
-        authors=(fields["author"],) if fields.get("author") else (),
-        language=fields.get("lang") or fields.get("language", ""),
-    )
+def read(path: Path, file: BinaryIO) -> Manuscript:
+    text = read_text(path, file)
+    return read_html(path, _text_to_html(text), metadata_of(path, text_header(text)))
 
 
 def _text_to_html(text: str) -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 from audiobook.book import BlockKind, Metadata
 from audiobook.manuscript import SCATTERED, Passage, Reason, narrated, narrated_words
-from audiobook.structure import titles
 from audiobook.structure.keywords import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist, meanings_of
 from audiobook.structure.numbering import Rank, is_only_a_number, is_part, is_subsection, rank_of
 from audiobook.structure.outline import SectionMark, ends_of
+from audiobook.structure.titles import full_title, joined, shortened
 
 _LONGEST_DIVIDER_WORDS = 40
 _LONGEST_UNSPLIT_CHAPTER_WORDS = 10_000  # about an hour
@@ -66,10 +66,10 @@ def divide(passages: list[Passage], marks: list[SectionMark], metadata: Metadata
     for chapter in chapters:
         is_whole_book = len(chapters) == 1 and not rank_of(chapter.title)
         if is_whole_book or (chapter is chapters[0] and not chapter.title):
-            chapter.title = titles.shortened(metadata.title)
+            chapter.title = shortened(metadata.title)
         else:
             text = narrated(chapter.passages)
-            chapter.title = titles.full_title(chapter.parts, chapter.title, text, metadata.language)
+            chapter.title = full_title(chapter.parts, chapter.title, text, metadata.language)
     return chapters
 
 
@@ -142,7 +142,7 @@ def _fold(section: Section) -> None:
     children = section.children
     is_number = is_only_a_number(section.title) and not is_part(section.title)
     if is_number and children and not section.body_words and not rank_of(children[0].title):
-        section.title = titles.joined(section.title, children[0].title)
+        section.title = joined(section.title, children[0].title)
         section.passages += children[0].passages
         children[:1] = children[0].children
     if children and section.title and _is_one_chapter(section):
@@ -212,7 +212,7 @@ def _join_dividers(sections: list[Section]) -> list[Section]:
             number = _chapter_number(section) or (number if is_remnant else "")
         else:
             if number and not rank_of(section.title):
-                section.title = titles.joined(number, section.title)
+                section.title = joined(number, section.title)
             section.passages[:0] = waiting
             chapters.append(section)
             waiting, number = [], ""

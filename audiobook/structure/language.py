@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 
-from audiobook.manuscript import Passage
+from audiobook.book import Pronunciation
+from audiobook.manuscript import Passage, PlsLexicon
 
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]+)*)", re.IGNORECASE)
 # Library catalogues use three letters where BCP 47 has two.
@@ -52,3 +53,13 @@ def home_languages(passages: list[Passage], book_language: str) -> set[str]:
             sizes[primary(run.language or book_language)] += len(run.text)
     stamped = {language for language, size in sizes.items() if size > 0.8 * sizes.total()}
     return {primary(book_language), *stamped}
+
+
+def pronunciations_in(languages: set[str], lexicons: list[PlsLexicon]) -> tuple[Pronunciation, ...]:
+    """The first entry for each word. A French lexicon must not change the English "pain"."""
+    by_word: dict[str, Pronunciation] = {}
+    for lexicon in lexicons:
+        if not lexicon.language or primary(lexicon.language) in languages:
+            for entry in lexicon.entries:
+                by_word.setdefault(entry.word, entry)
+    return tuple(by_word.values())

@@ -5,8 +5,9 @@ import sys
 
 from PySide6.QtCore import QMimeData, Qt, QUrl
 from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QFileDialog, QLabel
 
+from audiobook import readers
 from audiobook.jobs.queue import Queue
 from audiobook_gui.queue.actions import Action
 from audiobook_gui.queue.view import DRAGGED_JOB
@@ -187,3 +188,12 @@ def test_a_title_with_markup_shows_as_typed(user, tmp_path):
         user.window.go_to(place)
     formats = {label.textFormat() for label in user.window.findChildren(QLabel)}
     assert formats == {Qt.TextFormat.PlainText}
+
+
+def test_the_file_dialog_offers_every_format_in_the_table(user, monkeypatch):
+    toy = readers.BookFormat("Toy", "tests.toy_format", (".toy",))
+    monkeypatch.setattr(readers, "FORMATS", [*readers.FORMATS, toy])
+    asked = []
+    monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *a: asked.append(a) or ([], ""))
+    user.window.books.choose_books()
+    assert asked[0][-1] == "Books (*.epub *.txt *.md *.markdown *.toy);;All files (*)"

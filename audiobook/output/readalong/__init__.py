@@ -12,9 +12,9 @@ from audiobook.output.readalong.binding import bind
 from audiobook.output.readalong.copying import NarratedCopy
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.sentences import SpokenSentence, StaleError, Transcript
-from audiobook.readers.epub.archive import Archive, open_book
+from audiobook.readers import EPUB, format_of, open_book
+from audiobook.readers.epub.archive import Archive
 from audiobook.readers.html.markup import MarkupError
-from audiobook.readers.plain import is_plain
 
 __all__ = ["SpokenSentence", "write_read_along"]
 
@@ -26,7 +26,7 @@ def write_read_along(
     audio_files: Mapping[int, Path],
     destination: Path,
 ) -> None:
-    """Copy `source`, from which `book` was read, and add the narration.
+    """Copy `source`, from which `book` was read, or make an EPUB of it, and add the narration.
 
     `sentences` are in spoken order, and `audio_files` are .m4a or .mp3 files by chapter number.
     Chapters that have no sentences stay as silent text.
@@ -34,7 +34,7 @@ def write_read_along(
     audio_seconds = {number: _seconds_of(path) for number, path in audio_files.items()}
     with tempfile.TemporaryDirectory() as folder:
         epub = source
-        if is_plain(source):
+        if format_of(source) is not EPUB:
             epub = Path(folder, "bound.epub")
             book = bind(source, book, epub)
         transcript = Transcript(book, sentences, audio_seconds)

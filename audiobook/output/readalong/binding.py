@@ -1,19 +1,19 @@
-"""Binds a plain text or Markdown book as an EPUB, with a page for each chapter."""
+"""Makes a plain EPUB of a book in any other format, with a page for each chapter."""
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from lxml import etree
 
-from audiobook.book import Block, Book, Metadata, Origin
+from audiobook.book import Block, BlockKind, Book, Metadata, Origin
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.xml import OPF, PREFIXES, XHTML, XHTML_TYPE, add, in_namespace, link
-from audiobook.readers.epub.archive import open_book
+from audiobook.readers import read_manuscript
+from audiobook.readers.html import parse_body
 from audiobook.readers.html.markup import Element, tag_of, text_in_order
 from audiobook.readers.html.traits import BLOCK_TAGS
-from audiobook.readers.plain import read_as_page
 
 _PACKAGE = "book/package.opf"
 _CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>
@@ -24,12 +24,15 @@ _CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>
 # These would run code, or need files that are no part of the book.
 _HIDDEN_TAGS = {"audio", "img", "script", "style", "video"}
 _OUTSIDE_LINKS = ("http://", "https://", "mailto:")
+_TAGS = {BlockKind.HEADING: "h2", BlockKind.SCENE_BREAK: "hr"}
 
 
 def bind(source: Path, book: Book, destination: Path) -> Book:
     """Write an EPUB 2 with the least that can be upgraded. Give the book with its origins there."""
-    with open_book(source) as file:
-        root = in_namespace(read_as_page(source, file)[0], XHTML)
+    if (body := read_manuscript(source).html) is None:
+        root, book = _page_of_blocks(book)
+    else:
+        root = in_namespace(parse_body(body), XHTML)
     for element in root.iter("*"):
         _make_self_contained(element)
     chapter_starts = sorted(
@@ -52,7 +55,26 @@ def bind(source: Path, book: Book, destination: Path) -> Book:
         origins = (Origin(o.start, names[page], o.offset - starts[page]) for o in block.origins)
         return replace(block, origins=tuple(origins))
 
-    chapters = (replace(c, blocks=tuple(map(moved, c.blocks))) for c in book.chapters)
+    return _map_blocks(moved, book)
+
+
+def _page_of_blocks(book: Book) -> tuple[Element, Book]:
+    """A page of the narrated text, for a format with no HTML, and the book with origins in it."""
+    page, body = _blank_page(book.metadata.language)
+    offset = 0
+
+    def written(block: Block) -> Block:
+        nonlocal offset
+        add(body, _TAGS.get(block.kind, "p"), block.text, style="white-space: pre-line")
+        origins = (Origin(0, "", offset),) if block.text else ()
+        offset += len(block.text)
+        return replace(block, origins=origins)
+
+    return page, _map_blocks(written, book)
+
+
+def _map_blocks(change: Callable[[Block], Block], book: Book) -> Book:
+    chapters = (replace(c, blocks=tuple(map(change, c.blocks))) for c in book.chapters)
     return replace(book, chapters=tuple(chapters))
 
 

@@ -14,13 +14,13 @@ from audiobook.readers.epub.contents import navigation_names, read_contents
 from audiobook.readers.epub.lexicons import lexicon_names, read_lexicons
 from audiobook.readers.epub.metadata import read_metadata
 from audiobook.readers.epub.package import Item, Package, read_package
-from audiobook.readers.html.extraction import Extractor
+from audiobook.readers.html import Extractor
 from audiobook.readers.html.markup import Element, MarkupError, parse_page, tag_of
 from audiobook.readers.html.styles import MAX_STYLE_BYTES, StyleSheet
 from audiobook.structure.keywords import TITLE_PAGE, meanings_of
 
 
-def read_epub(path: Path, file: BinaryIO) -> Manuscript:
+def read(path: Path, file: BinaryIO) -> Manuscript:
     archive = Archive(path, file)
     package = read_package(archive)
     navigation = navigation_names(archive, package)
@@ -88,7 +88,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
     """Pages share their style sheets, so each is read and parsed once."""
 
     @cache
-    def read(name: str | None) -> str:
+    def source_of(name: str | None) -> str:
         is_usable = name and archive.find(name) and archive.size(name) <= MAX_STYLE_BYTES
         return decode(archive.read(name), "utf-8") if name and is_usable else ""
 
@@ -100,7 +100,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
             if tag_of(element) == "style":
                 sources.append((element.text or "")[:MAX_STYLE_BYTES])
             elif element.get("rel", "").lower() == "stylesheet":
-                sources.append(read(archive.locate(document, element.get("href", ""))))
+                sources.append(source_of(archive.locate(document, element.get("href", ""))))
         return parse(tuple(sources))
 
     return sheet_of

@@ -1,7 +1,5 @@
-"""The ZIP file that an EPUB is: its limits, its members and their addresses."""
+"""The ZIP archive of an EPUB: its limits, its members and their addresses."""
 
-import posixpath
-import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -10,53 +8,16 @@ from typing import BinaryIO
 from urllib.parse import unquote
 
 from audiobook.errors import BookError
+from audiobook.readers import SIGNATURE_BYTES, format_by_signature
+from audiobook.readers.decoding import MEBIBYTE, check_document_size
+from audiobook.readers.html.markup import member_key, resolve
 
-MEBIBYTE = 2**20
-MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
 MAX_TEXT_BYTES = 512 * MEBIBYTE
 MAX_MEMBERS = 50_000
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 _PASSWORD_FLAG = 0x1
-# What other kinds of book hold at a known offset.
-_OTHER_FORMATS = (
-    (0, b"%PDF", "a PDF"),
-    (60, b"BOOKMOBI", "a Kindle book"),
-    (0, b"\xeaDRMION", "a Kindle book"),
-)
-
-
-def open_book(path: Path) -> BinaryIO:
-    if path.is_dir():
-        raise BookError(f"{path} is a folder. Give a book's file; zip an unpacked EPUB first.")
-    try:
-        return path.open("rb")
-    except FileNotFoundError as error:
-        raise BookError(f"{path} does not exist. Check the name.") from error
-    except OSError as error:
-        raise BookError(f"{path} cannot be opened: {error.strerror}. Check the file.") from error
-
-
-def resolve(base: str, href: str) -> str | None:
-    """Where a link in the member `base` leads, as "member" or "member#id". None if outside."""
-    path, _, fragment = href.strip().partition("#")
-    if ":" in path.partition("/")[0]:
-        return None
-    path = unquote(path).replace("\\", "/")
-    member = member_key(posixpath.join(posixpath.dirname(base), path)) if path else base
-    return f"{member}#{unquote(fragment)}" if fragment else member
-
-
-def member_key(name: str) -> str:
-    return unicodedata.normalize("NFC", posixpath.normpath(name.replace("\\", "/")).lstrip("/"))
-
-
-def check_document_size(name: str, size: int) -> None:
-    if size > MAX_DOCUMENT_BYTES:
-        raise BookError(
-            f"{name} holds {size / MEBIBYTE:,.1f} MiB of text, over the limit of "
-            f"{MAX_DOCUMENT_BYTES // MEBIBYTE} MiB for one document. Split it into smaller files."
-        )
+_UTF_8_NAME_FLAG = 0x800
 
 
 class Archive:
@@ -65,7 +26,7 @@ class Archive:
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path = path
         try:
-            # Listing millions of members takes long, so first ask the archive how many it has.
+            # Listing millions of members is slow, and zipfile has no public call to count them.
             end_record = zipfile._EndRecData(file)  # type: ignore[attr-defined]
             self._check_member_count(end_record[4] if end_record else 0)
             self._zip = zipfile.ZipFile(file)
@@ -141,13 +102,13 @@ class Archive:
 
     def _unreadable(self, file: BinaryIO) -> BookError:
         file.seek(0)
-        start = file.read(100)
+        start = file.read(SIGNATURE_BYTES)
         if start.startswith(b"PK"):
             return self.damaged("the archive is cut off or corrupt")
         if not start:
             return BookError(f"{self.path} is empty, so it is not an EPUB. Download it again.")
-        kinds = (kind for offset, magic, kind in _OTHER_FORMATS if start.startswith(magic, offset))
-        what = f"{kind}, not an EPUB" if (kind := next(kinds, None)) else "not an EPUB"
+        other = format_by_signature(start)
+        what = f"a {other.name}, not an EPUB" if other else "not an EPUB"
         return BookError(
             f"{self.path} is {what}. Give an EPUB, .txt or .md file; Calibre converts other kinds."
         )
@@ -155,7 +116,7 @@ class Archive:
 
 def _true_name(member: zipfile.ZipInfo) -> str:
     """EPUB names are UTF-8, but zipfile takes them for CP437 where the packer did not say so."""
-    if member.flag_bits & 0x800:
+    if member.flag_bits & _UTF_8_NAME_FLAG:
         return member.filename
     return member.filename.encode("cp437", "replace").decode("utf-8", "replace")
 

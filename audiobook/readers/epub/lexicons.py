@@ -1,12 +1,13 @@
-"""The book's own pronunciations: `ssml:ph` attributes and PLS lexicons."""
+"""Reads the pronunciation lexicons that an EPUB carries, in the W3C's PLS format."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from audiobook.book import Pronunciation
-from audiobook.manuscript import Hint, PlsLexicon
+from audiobook.manuscript import PlsLexicon
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.package import Package
+from audiobook.readers.html import as_ipa
 from audiobook.readers.html.markup import (
     Element,
     MarkupError,
@@ -15,19 +16,9 @@ from audiobook.readers.html.markup import (
     tag_of,
     text_of,
 )
-from audiobook.readers.html.traits import BLOCK_TAGS
-from audiobook.structure.language import primary, standard_tag
+from audiobook.structure.language import standard_tag
 
 _PLS = "application/pls+xml"
-_LINE_ENDINGS = BLOCK_TAGS | {"br"}
-
-
-def hint_of(element: Element, phonemes: str | None, alphabet: str) -> Hint | None:
-    # Text on several lines may become several blocks, and each would say all of the phonemes.
-    if not phonemes or any(tag_of(inner) in _LINE_ENDINGS for inner in element.iterdescendants()):
-        return None
-    ipa = _as_ipa(phonemes, alphabet)
-    return Hint(ipa) if ipa else None
 
 
 def lexicon_names(archive: Archive, package: Package) -> list[str]:
@@ -41,16 +32,6 @@ def read_lexicons(archive: Archive, names: Iterable[str]) -> Iterator[PlsLexicon
             root = parse_xml(archive.read(name))
             language = standard_tag(attributes_of(root).get("lang", ""))
             yield PlsLexicon(language, list(_entries(root)))
-
-
-def pronunciations_in(languages: set[str], lexicons: list[PlsLexicon]) -> tuple[Pronunciation, ...]:
-    """The first entry for each word. A French lexicon must not change the English "pain"."""
-    by_word: dict[str, Pronunciation] = {}
-    for lexicon in lexicons:
-        if not lexicon.language or primary(lexicon.language) in languages:
-            for entry in lexicon.entries:
-                by_word.setdefault(entry.word, entry)
-    return tuple(by_word.values())
 
 
 def _entries(lexicon: Element) -> Iterator[Pronunciation]:
@@ -69,19 +50,5 @@ def _sounds(lexeme: Element, alphabet: str) -> Iterator[tuple[str | None, str | 
         text = text_of(way)
         if tag_of(way) == "alias":
             yield from [(None, text)] if text else []
-        elif ipa := _as_ipa(text, way.get("alphabet", alphabet)):
+        elif ipa := as_ipa(text, way.get("alphabet", alphabet)):
             yield ipa, None
-
-
-def _as_ipa(phonemes: str, alphabet: str) -> str | None:
-    """None for a vendor's own alphabet."""
-    phonemes = " ".join(phonemes.split()).strip("/[] ")
-    match alphabet.strip().lower():
-        case "ipa":
-            return phonemes
-        case "x-sampa":
-            from phonecodes.phonecodes import xsampa2ipa
-
-            # Publishers mark stress with an apostrophe, as dictionaries do. X-SAMPA wants a quote.
-            return str(xsampa2ipa(phonemes.replace("'", '"'), None))
-    return None

@@ -8,16 +8,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from audiobook.book import Cover, Metadata
-from audiobook.readers.decoding import decode_markup, is_binary
-from audiobook.readers.epub.archive import MAX_DOCUMENT_BYTES, Archive
+from audiobook.readers.decoding import MAX_DOCUMENT_BYTES, decode_markup, is_binary
+from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.package import Field, Package
-from audiobook.readers.html.markup import (
-    attributes_of,
-    parse_html,
-    parse_page,
-    tag_of,
-    text_of,
-)
+from audiobook.readers.html.markup import attributes_of, parse_html, parse_page, tag_of, text_of
 
 _PLACEHOLDERS = {"unknown", "untitled", "[no data]", "[title here]", "[main title here]"}
 _ISBN = re.compile(r"(?:urn:)?(?:isbn:?\s*)?(97[89]\d{10}|\d{9}[\dX])", re.IGNORECASE)

@@ -1,5 +1,7 @@
 """The package document: what an EPUB holds, and in which order."""
 
+import io
+import zipfile
 from dataclasses import dataclass
 from typing import Any
 
@@ -48,15 +50,17 @@ class Package:
 
 
 def read_package(archive: Archive) -> Package:
-    reader = _Reader(archive)
+    name = _package_name(archive)
     try:
-        book = reader.load()
+        package = _standard_form(read_xml(archive, name))
+        items = _items(archive, name, package)
+        book = _read_with_ebooklib(package)
     except ValueError as error:
-        raise archive.damaged(f"{reader.opf_file} cannot be read") from error
+        raise archive.damaged(f"{name} cannot be read") from error
     spine: dict[str, Item] = {}
     linear = set()
     for item_id, is_linear in book.spine:
-        if item := _readable_form(reader.items.get(item_id), reader.items):
+        if item := _readable_form(items.get(item_id), items):
             spine.setdefault(item.name, item)
             if is_linear != "no":
                 linear.add(item.name)
@@ -64,12 +68,11 @@ def read_package(archive: Archive) -> Package:
     guide = {
         address: (reference["type"] or "").lower()
         for reference in book.guide
-        if (address := archive.locate(reader.opf_file, reference["href"] or ""))
+        if (address := archive.locate(name, reference["href"] or ""))
     }
     # A book with no linear item at all is mislabelled, not empty.
     non_linear = set(spine) - linear if linear else set()
-    fields = _fields(book.metadata)
-    return Package(reader.opf_file, fields, reader.items, [*spine.values()], non_linear, guide)
+    return Package(name, _fields(book.metadata), items, [*spine.values()], non_linear, guide)
 
 
 def read_xml(archive: Archive, name: str) -> Element:
@@ -79,33 +82,29 @@ def read_xml(archive: Archive, name: str) -> Element:
         raise archive.damaged(f"{name} cannot be read, as {error}") from error
 
 
-class _Reader(epub.EpubReader):  # type: ignore[misc]
-    """ebooklib's reader, made to unpack nothing but the package and to bear with its faults."""
+def _items(archive: Archive, package_name: str, package: Element) -> dict[str, Item]:
+    items: dict[str, Item] = {}
+    for element in package.iter("{*}item"):
+        address = archive.locate(package_name, element.get("href", "")) or ""
+        item = Item(
+            id=element.get("id", ""),
+            name=archive.find(address) or address.partition("#")[0],
+            media_type=element.get("media-type", "").lower(),
+            properties=tuple(element.get("properties", "").split()),
+            fallback=element.get("fallback"),
+        )
+        items.setdefault(item.id, item)
+    return items
 
-    def __init__(self, archive: Archive) -> None:
-        super().__init__(archive.path)
-        self.archive = archive
-        self.items: dict[str, Item] = {}
 
-    def _load(self) -> None:
-        self.opf_file = _package_name(self.archive)
-        self.container = _standard_form(read_xml(self.archive, self.opf_file)).getroottree()
-        self._load_metadata()
-        self._load_manifest()
-        self._load_spine()
-        self._load_guide()
-
-    def _load_manifest(self) -> None:
-        for element in self.container.iter("{*}item"):
-            address = self.archive.locate(self.opf_file, element.get("href", "")) or ""
-            item = Item(
-                id=element.get("id", ""),
-                name=self.archive.find(address) or address.partition("#")[0],
-                media_type=element.get("media-type", "").lower(),
-                properties=tuple(element.get("properties", "").split()),
-                fallback=element.get("fallback"),
-            )
-            self.items.setdefault(item.id, item)
+def _read_with_ebooklib(package: Element) -> Any:
+    """ebooklib unpacks every item of the manifest, so it gets an EPUB whose manifest is empty."""
+    etree.strip_elements(package, "{*}item")
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(epub.CONTAINER_PATH, epub.CONTAINER_XML % {"folder_name": "book"})
+        archive.writestr("book/content.opf", etree.tostring(package))
+    return epub.read_epub(file)
 
 
 def _package_name(archive: Archive) -> str:

@@ -1,9 +1,12 @@
-"""Turns XML or HTML into a tree."""
+"""Parses XML or HTML into a tree, and reads its names, text and links."""
 
 import html
+import posixpath
 import re
+import unicodedata
 from functools import lru_cache
 from html.entities import html5
+from urllib.parse import unquote
 
 from lxml import etree
 
@@ -94,3 +97,17 @@ def _as_xml(text: str) -> str:
 
     text = _WINDOWS_REFERENCE.sub(lambda reference: html.unescape(reference[0]), text)
     return _NAMED_ENTITY.sub(numbered, _XML_DECLARATION.sub("", text).lstrip())
+
+
+def resolve(base: str, href: str) -> str | None:
+    """Where a link in the member `base` leads, as "member" or "member#id". None if outside."""
+    path, _, fragment = href.strip().partition("#")
+    if ":" in path.partition("/")[0]:
+        return None
+    path = unquote(path).replace("\\", "/")
+    member = member_key(posixpath.join(posixpath.dirname(base), path)) if path else base
+    return f"{member}#{unquote(fragment)}" if fragment else member
+
+
+def member_key(name: str) -> str:
+    return unicodedata.normalize("NFC", posixpath.normpath(name.replace("\\", "/")).lstrip("/"))

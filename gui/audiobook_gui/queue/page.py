@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QFrame, QMenu, QStackedWidget
 
-from audiobook.book import BOOK_SUFFIXES
 from audiobook.errors import AudiobookError
 from audiobook.jobs.job import AHEAD, WAITING, Job, Status
+from audiobook.readers import book_suffixes, format_names
 from audiobook_gui import desktop
 from audiobook_gui.bridge import OnFailure
 from audiobook_gui.queue.actions import Action
@@ -21,8 +21,6 @@ from audiobook_gui.ui import widgets
 from audiobook_gui.ui.icons import application_icon
 from audiobook_gui.ui.widgets import PAGE_MARGINS, STRETCH, Button, column, framed, label, row
 from audiobook_gui.window_state import WindowState
-
-_FILE_KINDS = f"Books (*{' *'.join(BOOK_SUFFIXES)});;All files (*)"
 
 
 class QueuePage(QStackedWidget):
@@ -55,7 +53,8 @@ class QueuePage(QStackedWidget):
             self._link.start()
 
     def choose_books(self) -> None:
-        names, _ = QFileDialog.getOpenFileNames(self, "Add books", self._last_folder(), _FILE_KINDS)
+        kinds = f"Books (*{' *'.join(book_suffixes())});;All files (*)"
+        names, _ = QFileDialog.getOpenFileNames(self, "Add books", self._last_folder(), kinds)
         self._add_chosen(names)
 
     def choose_folder(self) -> None:
@@ -77,7 +76,7 @@ class QueuePage(QStackedWidget):
             picture,
             widgets.heading("Drop your books here", 1.9),
             label(
-                "EPUB, text or Markdown files, or whole folders of them.\n"
+                f"{format_names()} files, or whole folders of them.\n"
                 "They become audiobooks on this computer, and never leave it.",
                 "muted",
             ),
