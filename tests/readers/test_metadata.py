@@ -34,6 +34,7 @@ def test_epub_3_metadata(read):
         publisher="Quay & Co",
         date="2020-05-01",
         isbn="9780000000002",
+        identifiers=("urn:uuid:1", "urn:isbn:9780000000002"),
     )
 
 
