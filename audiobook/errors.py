@@ -1,10 +1,16 @@
-"""Expected failures. Each message names the cause and the remedy, and is shown as it stands."""
+"""Expected failures. Each message names the cause and the remedy, and is fit to show."""
+
+from audiobook.remedies import Message, Remedy
 
 
 class AudiobookError(Exception):
-    """A failure that the user can mend."""
+    """A failure that the user can mend. It takes its cause, and then any typed remedy."""
 
     exit_code = 1
+
+    def __init__(self, *parts: str | Remedy | Message) -> None:
+        self.message = Message.of(*parts)
+        super().__init__(str(self.message))  # pickling keeps `message` too, as an attribute
 
 
 class UsageError(AudiobookError):

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from audiobook import remedies
 from audiobook.errors import OutputError
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from filelock import FileLock
 
 _Record = TypeVar("_Record", bound="msgspec.Struct")
-_REMEDIES: dict[int | None, str] = {
+_FIRST_STEPS: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space there"),
     errno.ENAMETOOLONG: "Choose a shorter name",
 }
@@ -32,10 +33,9 @@ def writing_in(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        remedy = _REMEDIES.get(error.errno, "Check that it is a folder which you may write to")
+        step = _FIRST_STEPS.get(error.errno, "Check that it is a folder which you may write to")
         raise OutputError(
-            f"Cannot write in {folder}: {error.strerror or error}. "
-            f"{remedy}, then run the same command again."
+            f"Cannot write in {folder}: {error.strerror or error}. {step},", remedies.THEN_RETRY
         ) from error
 
 

@@ -35,7 +35,8 @@ def _prepare_voices(listener: Listener) -> None:
         missing = sum(not voice.installed for voice in voices)
         raise DownloadError(
             f"Voices missing: {missing} of {len(voices)}. "
-            f"English books need none but the built-in one. {error}"
+            "English books need none but the built-in one.",
+            error.message,
         ) from error
 
 

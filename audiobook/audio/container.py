@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer, OutputContainer
 
+from audiobook import remedies
 from audiobook.audio.codec import TIME_BASE, Codec
 from audiobook.audio.tags import ID3_MINOR_VERSION, Tags, add_tags, has_tags, vorbis_comments
 from audiobook.engines.kokoro.speech import SAMPLE_RATE
@@ -64,9 +65,7 @@ def read_packets(path: Path, file_format: Format) -> Iterator[bytes]:
         with _open(path, file_format) as file:
             yield from _packets(file)
     except av.FFmpegError as error:
-        raise OutputError(
-            f"Cannot read {path}: {error.strerror}. Run the same command again."
-        ) from error
+        raise OutputError(f"Cannot read {path}: {error.strerror}.", remedies.RETRY) from error
 
 
 def _muxer_options(file_format: Format, tags: Tags) -> dict[str, str]:
@@ -120,5 +119,6 @@ def _has_marks(file: InputContainer, tags: Tags) -> bool:
 def _unverified(path: Path, part: str) -> OutputError:
     return OutputError(
         f"The audiobook's {part} did not read back as written, so the file was not kept. "
-        f"Check the disk that holds {path.parent}, then run the same command again."
+        f"Check the disk that holds {path.parent},",
+        remedies.THEN_RETRY,
     )

@@ -4,6 +4,7 @@ import threading
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
+from audiobook import remedies
 from audiobook.book import Book, Notes
 from audiobook.catalog import books
 from audiobook.errors import BookError
@@ -45,7 +46,7 @@ def _read(
 
     book = read_book(path, notes=notes, include=include, language=language)
     if stamp_of(path) != stamp:  # one book's text must not be recorded under another's hash
-        raise BookError(f"{path} changed while it was read. Run the same command again.")
+        raise BookError(f"{path} changed while it was read.", remedies.RETRY)
     return book
 
 

@@ -67,7 +67,7 @@ def _facts(standing: "Standing") -> dict[str, object]:
         "speed": round(standing.speed, 2) or None,
         "precision": _precision(standing) if standing.speed else None,
         "workers": standing.workers,
-        "why_unused": standing.why_unused,
+        "why_unused": standing.why_unused and str(standing.why_unused),
     }
 
 

@@ -10,6 +10,7 @@ from tqdm import tqdm
 from audiobook import events
 from audiobook.cli.terminal import clock_time, printable, shorten
 from audiobook.errors import CancelledError
+from audiobook.notices import shared_notice
 from audiobook.synthesis import devices
 
 _LAYOUT = "{desc} {percentage:3.0f}%|{bar}| {elapsed}{postfix}"
@@ -18,13 +19,6 @@ _LOG_SECONDS = 30.0  # between redraws where standard error is a file or a pipe
 
 _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
     events.BuildingModel: lambda event: f"Preparing the model ({event.form}); this happens once.",
-    events.Repairing: lambda event: (
-        f"Found damage in {event.name}; making it again."
-        + " Audio that was made from it may be wrong; --afresh speaks a book again."
-        * event.was_unchecked
-    ),
-    events.WaitingForOutput: lambda event: f"Waiting for another conversion to {event.output}.",
-    events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
     events.ForeignVoice: lambda event: (
         f"{event.voice} reads by the rules of {event.voice_language}, but the book is tagged "
         f"{event.book_language}. If the tag is right, add --language {event.book_language}."
@@ -33,7 +27,6 @@ _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
     devices.CompilingKernels: lambda event: (
         f"{event.device} is ready." if event.finished else f"{event.device} is compiling kernels."
     ),
-    devices.DeviceDropped: lambda event: f"Going on without {event.device}: {event.reason}",
 }
 
 
@@ -67,6 +60,8 @@ class TerminalProgress:
                     self._book.set_description_str("Writing the audiobook")
                 case _ if notice := _NOTICES.get(type(event)):
                     self._tell(notice(event))
+                case _ if message := shared_notice(event):
+                    self._tell(str(message))
 
     def clear(self) -> None:
         with self._lock:
@@ -96,15 +91,15 @@ class TerminalProgress:
     def _draw_book(self, event: events.Progress) -> None:
         title = printable(shorten(event.chapter_title, _TITLE_WIDTH))
         label = f"{event.chapter_number}. {title:{_TITLE_WIDTH}}"
-        outlook = ""
+        pace = ""
         if event.speed is not None and event.seconds_left is not None:
-            outlook = f"{event.speed:.1f}x, {clock_time(event.seconds_left)} left"
+            pace = f"{event.speed:.1f}x, {clock_time(event.seconds_left)} left"
         if self._book is None:
             self._book = _bar(
-                desc=label, postfix=outlook, initial=event.fraction, total=1.0, bar_format=_LAYOUT
+                desc=label, postfix=pace, initial=event.fraction, total=1.0, bar_format=_LAYOUT
             )
         self._book.set_description_str(label, refresh=False)
-        self._book.set_postfix_str(outlook, refresh=False)
+        self._book.set_postfix_str(pace, refresh=False)
         self._book.update(event.fraction - self._book.n)
 
 

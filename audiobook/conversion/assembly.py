@@ -5,6 +5,7 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from audiobook import remedies
 from audiobook.audio.codec import Codec
 from audiobook.audio.spool import Spool, open_spool
 from audiobook.book import Chapter
@@ -32,10 +33,7 @@ class Assembly:
         for chapter, its_own in groupby(recordings, lambda recording: recording.line.chapter):
             self.chapters.append(self._lay_chapter(chapter, its_own, gap))
         if not self.chapters:
-            raise BookError(
-                "There are no words to narrate. "
-                "`audiobook inspect BOOK --text` shows what was found."
-            )
+            raise BookError("There are no words to narrate.", remedies.SEE_TEXT)
 
     def _lay_chapter(
         self, chapter: Chapter, recordings: Iterable[Recording], gap: list[bytes]

@@ -9,6 +9,7 @@ from bisect import bisect_right
 from itertools import islice
 from typing import NamedTuple
 
+from audiobook import remedies
 from audiobook.audio.container import read_packets
 from audiobook.audio.spool import Spool
 from audiobook.cancelling import stop_if_set
@@ -65,7 +66,7 @@ class PacketReuse:
             stop_if_set(self._cancel)
             self._spool.extend(batch)
         if not self._is_intact(file):
-            raise OutputError(f"{path} changed while it was read. Run the same command again.")
+            raise OutputError(f"{path} changed while it was read.", remedies.RETRY)
         self._shifts[file] = shift
 
     def _is_intact(self, file: _File) -> bool:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from audiobook import remedies
 from audiobook.audio.codec import Codec
 from audiobook.book import Book, Chapter
 from audiobook.catalog.recipe import PROGRAM_VERSION
@@ -54,8 +55,8 @@ def choose_chapters(book: Book, numbers: Sequence[int]) -> tuple[Chapter, ...]:
     wanted = set(numbers)
     if absent := wanted - {chapter.number for chapter in book.chapters}:
         raise UsageError(
-            f"There is no chapter {min(absent)}: the book's are 1 to {len(book.chapters)}. "
-            "`audiobook inspect BOOK` lists them."
+            f"There is no chapter {min(absent)}: the book's are 1 to {len(book.chapters)}.",
+            remedies.SEE_CHAPTERS,
         )
     return tuple(chapter for chapter in book.chapters if not wanted or chapter.number in wanted)
 

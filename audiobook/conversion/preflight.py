@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from audiobook import remedies
 from audiobook.book import Metadata, Skipped
 from audiobook.catalog.source import Source
 from audiobook.conversion.edition import Edition
@@ -68,9 +69,7 @@ def check(
     edition: Edition, destination: Destination, settings: Settings, listener: Listener
 ) -> None:
     if settings.read_along and settings.format is Format.OPUS:
-        raise UsageError(
-            "EPUB readers do not play Opus. For --read-along, use --format m4b or mp3."
-        )
+        raise UsageError("EPUB readers do not play Opus.", remedies.READ_ALONG_FORMAT)
     destination.check_nothing_is_lost(edition.book.chapters)
     destination.check_writable()
     check_disks([_appraisal(edition, destination, settings, up_to_date=False)])

@@ -61,7 +61,7 @@ def check_space(jobs: Iterable[Job], listener: Listener) -> None:
     try:
         preflight.check_disks([job.summary for job in jobs if job.summary and job.status in AHEAD])
     except (OutputError, OSError) as error:
-        listener(ShortOfSpace(str(error)))
+        listener(ShortOfSpace(error.message if isinstance(error, OutputError) else str(error)))
 
 
 def has_true_summary(job: Job) -> bool:

@@ -8,6 +8,7 @@ from audiobook.errors import AudiobookError
 from audiobook.events import Event
 from audiobook.jobs.forecast import Forecast
 from audiobook.jobs.job import Job
+from audiobook.remedies import Message
 
 if TYPE_CHECKING:
     from audiobook.convert import Result
@@ -32,7 +33,7 @@ class Checking(Event):
 class ShortOfSpace(Event):
     """The books will not all fit. Each is still tried, and refused at its turn if it does not."""
 
-    reason: str
+    reason: str | Message
 
 
 @dataclass(frozen=True)
@@ -68,4 +69,4 @@ class JobEnded(Event):
 class ProcessEnded(Event):
     """The last event of a `QueueProcess`."""
 
-    error: str | None  # why it could not go on; a job's own failure is not one
+    error: AudiobookError | None  # why it could not go on; a job's own failure is not one

@@ -5,6 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from audiobook.identity.sections import Numbering
+from audiobook.remedies import Message
 from audiobook.settings import Settings
 
 
@@ -59,7 +60,8 @@ class Job:
     edited: bool = False  # the book changed after it was added, and was read as it then stood
     outputs: tuple[Path, ...] = ()
     audio_seconds: float | None = None
-    error: str | None = None
+    error: str | None = None  # in the terminal's wording
+    error_message: Message | None = None  # the same with its typed remedies; 0.1.0 stored none
     ended_at: float | None = None
     book_id: str | None = None  # which book the file was when it was last read
     numbering: Numbering | None = None  # what the numbers in `settings` stand for

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Iterable
 
+from audiobook import remedies
 from audiobook.catalog.names import output_path
 from audiobook.errors import AudiobookError, OutputError, UsageError
 from audiobook.jobs.job import UNFINISHED, Job, Status
@@ -26,7 +27,8 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, AudiobookError]:
         owner = owners.get(place)
         if job.status is not Status.DONE and owner and _is_rival(owner, job):
             refusals[job.id] = OutputError(
-                f"{owner.book} and {job.book} would both become {output}. Give each its own -o."
+                f"{owner.book} and {job.book} would both become {output}.",
+                remedies.SEPARATE_OUTPUTS,
             )
         else:
             owners[place] = job

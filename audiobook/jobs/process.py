@@ -76,10 +76,12 @@ class QueueProcess:
         try:
             self._worker.call(QueueService.work, task)
         except AudiobookError as failure:
-            error = str(failure)
+            error = failure
         except WorkerError:
             pass  # the exit code tells a crash from a stop that came before the work began
         self.stop()
         if (code := self._worker.join()) and not error:
-            error = f"The conversion's process ended with code {code}. Start again to go on."
+            error = AudiobookError(
+                f"The conversion's process ended with code {code}. Start again to go on."
+            )
         self._listener(ProcessEnded(error))

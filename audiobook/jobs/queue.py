@@ -88,7 +88,7 @@ class Queue:
 
     def retry(self, *job_ids: int) -> list[Job]:
         """Queue ended jobs again. Each may replace its book's audiobook, but not with less."""
-        cleared: dict[str, Any] = {"summary": None, "error": None, "ended_at": None, "outputs": ()}
+        cleared: dict[str, Any] = dict.fromkeys(("summary", "error", "error_message", "ended_at"))
 
         def again(job: Job) -> Job:
             if job.status in UNFINISHED:
@@ -97,7 +97,7 @@ class Queue:
                 # These two were asked for one run, and that has been made.
                 settings = replace(job.settings, overwrite=False, afresh=False)
                 job = replace(job, settings=settings, progress=0.0, work_seconds=0.0)
-            return replace(job, status=Status.QUEUED, replace_own=True, **cleared)
+            return replace(job, status=Status.QUEUED, replace_own=True, outputs=(), **cleared)
 
         return self.update(job_ids, again)
 
@@ -200,8 +200,14 @@ def _with_numbering(job: Job) -> Job:
     return job
 
 
-def failed(job: Job, error: Exception) -> Job:
-    return replace(job, status=Status.FAILED, error=str(error), ended_at=time.time())
+def failed(job: Job, error: AudiobookError) -> Job:
+    return replace(
+        job,
+        status=Status.FAILED,
+        error=str(error),
+        error_message=error.message,
+        ended_at=time.time(),
+    )
 
 
 def released(job: Job) -> Job:

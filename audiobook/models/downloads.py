@@ -9,6 +9,7 @@ from http import HTTPStatus
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from audiobook import remedies
 from audiobook.errors import DownloadError
 from audiobook.events import Downloading, Listener, Repairing
 from audiobook.files import file_sha256, make_room_for_file, move_over, remove
@@ -67,8 +68,8 @@ class Download:
                 return
             remove(partial)
         raise DownloadError(
-            f"The download of {self.name} arrived damaged: its checksum is wrong. "
-            "Run the command again, on another network if this one alters downloads."
+            f"The download of {self.name} arrived damaged: its checksum is wrong.",
+            remedies.OTHER_NETWORK,
         )
 
     def _receive_with_retries(self, partial: Path, listener: Listener) -> None:
@@ -123,8 +124,7 @@ class Download:
     def _failure(self, error: Exception) -> DownloadError:
         reason = str(error).strip().partition("\n")[0] or type(error).__name__
         return DownloadError(
-            f"Could not download {self.name} from {self.source} ({reason}). "
-            "Check the network, then run the command again."
+            f"Could not download {self.name} from {self.source} ({reason}).", remedies.CHECK_NETWORK
         )
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from audiobook import remedies
 from audiobook.book import Chapter
 from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.catalog.existing import Existing, size_of
@@ -84,9 +85,9 @@ class Destination:
         """Raise if a file is in the way of `paths`, or else of any name that may be needed."""
         for path in self.names.taken() if paths is None else filter(os.path.lexists, paths):
             if is_folder(path):
-                raise OutputError(f"{path} is a folder. Name another output with -o.")
+                raise OutputError(f"{path} is a folder.", remedies.OTHER_OUTPUT)
             if os.path.realpath(path) == os.path.realpath(self.source.path):
-                raise OutputError(f"{path} is the book itself. Name another output with -o.")
+                raise OutputError(f"{path} is the book itself.", remedies.OTHER_OUTPUT)
             if not (self._settings.overwrite or self._is_replaceable(path)):
                 raise _in_the_way(path, self._why_it_stays(path))
 
@@ -213,10 +214,7 @@ def _choices(settings: Settings) -> object:
 
 
 def _in_the_way(path: Path, reason: str) -> OutputError:
-    return OutputError(
-        f"{path} already exists, and {reason}. "
-        "Add --overwrite to replace it, or name another output with -o."
-    )
+    return OutputError(f"{path} already exists, and {reason}.", remedies.OVERWRITE)
 
 
 def _flush(path: Path) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from audiobook import remedies
 from audiobook.book import Block, BlockKind, Notes, Origin, Skipped, Span
 from audiobook.errors import UsageError
 from audiobook.manuscript import SCATTERED, Passage, Reason, Run
@@ -62,7 +63,7 @@ class Narration:
         if not (piece := self._pieces.get(number)):
             known = f"they run from 1 to {len(self._pieces)}" if self._pieces else "it has none"
             raise UsageError(
-                f"The book has no skipped piece {number}: {known}. `audiobook inspect` lists them."
+                f"The book has no skipped piece {number}: {known}.", remedies.SEE_SKIPPED
             )
         if piece.reason is Reason.MISSING:
             raise UsageError(f"Piece {number} is missing from the file. Download the book again.")

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from audiobook import remedies
 from audiobook.engines.kokoro.speech import Clip
 from audiobook.errors import DeviceError
 from audiobook.files import make_folder, make_room_for_file, remove, writing_in
@@ -65,8 +66,9 @@ class ClipStore:
     def save(self, key: str, clip: Clip) -> None:
         if not np.isfinite(clip.samples).all():
             raise DeviceError(
-                "The device returned broken audio. Try again with --device cpu; "
-                "the clips finished so far are kept."
+                "The device returned broken audio.",
+                remedies.USE_CPU,
+                "the clips finished so far are kept.",
             )
         steps = np.rint(clip.samples * _STEPS_PER_UNIT).clip(-(2**15), 2**15 - 1).astype(np.int16)
         durations = clip.durations.astype("<u4")

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Self
 
+from audiobook import remedies
 from audiobook.engines.kokoro.speech import Clip, Utterance
 from audiobook.errors import AudiobookError, CancelledError, DeviceError
 from audiobook.events import Listener, ignore
@@ -204,6 +205,6 @@ class Pool:
 
 def _failure(station: Station, reason: str) -> DeviceError:
     return DeviceError(
-        f"The model keeps failing on {station.label}: {reason}. What was finished is kept. "
-        "Close other programs and run the command again, or choose another --device."
+        f"The model keeps failing on {station.label}: {reason}. What was finished is kept.",
+        remedies.OTHER_DEVICE,
     )

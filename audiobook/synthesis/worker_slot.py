@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from audiobook import remedies
 from audiobook.engines.kokoro import model_cache as forms
 from audiobook.engines.kokoro.lowerings.packing import LADDER
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
@@ -137,6 +138,5 @@ def _failing_as_the_cpu() -> Iterator[None]:
         yield
     except WorkerError as error:
         raise DeviceError(
-            f"The model does not run on the CPU: {error}. "
-            "Free some memory, then run the command again."
+            f"The model does not run on the CPU: {error}.", remedies.FREE_MEMORY
         ) from error

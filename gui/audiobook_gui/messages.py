@@ -1,14 +1,13 @@
 """How the window words numbers, failures and the core's events."""
 
-import re
 import traceback
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
-from audiobook import events
+from audiobook import events, remedies
 from audiobook.errors import AudiobookError
 from audiobook.jobs.events import PassedOver, ShortOfSpace
+from audiobook.notices import shared_notice
+from audiobook.remedies import Message
 from audiobook.settings import Device
 from audiobook.synthesis import devices
 
@@ -34,78 +33,69 @@ BACKENDS = {
     Device.NCNN: "Vulkan (ncnn)",
 }
 
-_MOST_NAMED = 5  # files in one notice
-
-
-@dataclass(frozen=True)
-class NotAdded(events.Event):
-    """All that was passed over in one drop, since the window shows one notice at a time."""
-
-    passed_over: tuple[events.Event, ...]
-
-    def describe(self) -> str:
-        each = [event for event in self.passed_over if isinstance(event, PassedOver)]
-        lines = [f"{one.path.name} was not added: {one.reason}." for one in each[:_MOST_NAMED]]
-        more = len(each) - len(lines)
-        return " ".join([*lines, *([f"Nor were {more:,} more."] if more else [])])
-
-
-# The core's remedies name the terminal's options. These are the window's for the same.
-_REMEDIES = {
-    r"Add --overwrite to replace it, .*": "Under Edit, choose another folder or allow replacing.",
-    r"Name another output with -o": "Under Edit, choose another folder",
-    r"Give each its own -o": "Under Edit, give one of them another folder",
-    r"name it with --language": "choose the language under Edit, on the Output tab",
-    r"For --read-along, use --format m4b or mp3": "For a read-along book, choose M4B or MP3",
-    r"\brun the (?:same )?command again": "try again",
-    r"\bRun the (?:same )?command again": "Try again",
-    r"; run `audiobook devices install \w+`": "",
-    r"only `--device \w+` uses it": "it is used only if you choose it in Settings",
-    r"Or leave --device out": "Or set the device to Automatic",
-    r"--device\b": "device",
-    r" `audiobook [^`]+` (?:lists|shows) [^.]+\.": "",
+REMEDIES = {
+    remedies.RETRY: "Try again.",
+    remedies.THEN_RETRY: "then try again.",
+    remedies.CHECK_NETWORK: "Check the network, then try again.",
+    remedies.OTHER_NETWORK: "Try again, on another network if this one alters downloads.",
+    remedies.OTHER_OUTPUT: "Under Edit, choose another folder.",
+    remedies.SEPARATE_OUTPUTS: "Under Edit, give one of them another folder.",
+    remedies.OVERWRITE: "Under Edit, choose another folder or allow replacing.",
+    remedies.AFRESH: "under Edit, Advanced speaks a book again.",
+    remedies.NAME_LANGUAGE: "choose the language under Edit, on the Output tab.",
+    remedies.READ_ALONG_FORMAT: "For a read-along book, choose M4B or MP3.",
+    remedies.SEE_CHAPTERS: "Under Edit, the Chapters tab lists them.",
+    remedies.SEE_SKIPPED: "Under Edit, the Left out tab lists them.",
+    remedies.SEE_TEXT: "Under Edit, the Chapters tab shows what was found.",
+    remedies.SEE_VOICES: "The Voices page lists them.",
+    remedies.SEE_SYMBOLS: "Use other symbols.",
+    remedies.FREE_MEMORY: "Free some memory, then try again.",
+    remedies.OTHER_DEVICE: "Close other programs and try again, or choose another device.",
+    remedies.USE_CPU: "Set the device to CPU and try again;",
+    remedies.CHOSEN_DEVICE: "The chosen device",
+    remedies.AUTOMATIC_DEVICE: "Or set the device to Automatic.",
+    remedies.CHOOSE_DEVICE: "it is used only if you choose it in Settings",
+    remedies.INSTALL_RUNTIME: "press Install on the Devices page",
 }
-# What is going on while nothing else seems to happen.
-_ACTIVITIES: dict[type[events.Event], Callable[[Any], str]] = {
-    events.Downloading: lambda event: (
-        f"Downloading {event.name.rpartition('/')[2]}: {event.done_bytes / 1e6:,.0f} "
-        f"of {event.total_bytes / 1e6:,.0f} MB. This happens once."
-    ),
-    events.BuildingModel: lambda _: "Preparing the voice model. This happens once.",
-    events.WaitingForOutput: lambda event: f"Waiting for another conversion to {event.output}.",
-    devices.TestingDevice: lambda event: f"Testing {event.device}…",
-    devices.CompilingKernels: lambda event: f"Preparing {event.device}. This can take minutes.",
-}
-_WARNINGS: dict[type[events.Event], Callable[[Any], str]] = {
-    events.Repairing: lambda event: (
-        f"Found damage in {event.name}; making it again."
-        + " Audio that was made from it may be wrong; under Edit, Advanced speaks a book again."
-        * event.was_unchecked
-    ),
-    events.CoverLeftOut: lambda event: f"{event.reason} The audiobook will have none.",
-    devices.DeviceDropped: lambda event: f"Going on without {event.device}: {event.reason}",
-    NotAdded: NotAdded.describe,
-    ShortOfSpace: lambda event: event.reason,
-}
+_MOST_FILES_NAMED = 5
 
 
 def activity(event: events.Event) -> str | None:
-    return _ACTIVITIES[type(event)](event) if type(event) in _ACTIVITIES else None
+    """What is going on while nothing else seems to happen."""
+    match event:
+        case events.Downloading(name, done_bytes, total_bytes):
+            amount = f"{done_bytes / 1e6:,.0f} of {total_bytes / 1e6:,.0f} MB"
+            return f"Downloading {name.rpartition('/')[2]}: {amount}. This happens once."
+        case events.BuildingModel():
+            return "Preparing the voice model. This happens once."
+        case events.WaitingForOutput():
+            return str(shared_notice(event))
+        case devices.TestingDevice(device):
+            return f"Testing {device}…"
+        case devices.CompilingKernels(device):
+            return f"Preparing {device}. This can take minutes."
+    return None
 
 
 def warning(event: events.Event) -> str | None:
-    return for_window(_WARNINGS[type(event)](event)) if type(event) in _WARNINGS else None
+    message = event.reason if isinstance(event, ShortOfSpace) else shared_notice(event)
+    return for_window(message) if message else None
 
 
-def for_window(message: str) -> str:
-    for pattern, remedy in _REMEDIES.items():
-        message = re.sub(pattern, remedy, message)
-    return message
+def not_added(files: Sequence[PassedOver]) -> str:
+    """One notice for a whole drop, since the window shows one at a time."""
+    lines = [f"{one.path.name} was not added: {one.reason}." for one in files[:_MOST_FILES_NAMED]]
+    more = len(files) - len(lines)
+    return " ".join([*lines, f"Nor were {more:,} more."] if more else lines)
+
+
+def for_window(message: str | Message) -> str:
+    return Message.of(message).worded(REMEDIES)
 
 
 def explain(error: BaseException) -> str:
     if isinstance(error, AudiobookError):
-        return for_window(str(error))
+        return for_window(error.message)
     traceback.print_exception(error)
     return f"Something unexpected went wrong: {error}. Try again, and report it if it comes back."
 
@@ -115,7 +105,7 @@ def pace(speed: float) -> str:
 
 
 def dotted(*facts: object) -> str:
-    """Those that are there, in one line."""
+    """Joins the facts that are not empty into one line."""
     return "  ·  ".join(str(fact) for fact in facts if fact)
 
 

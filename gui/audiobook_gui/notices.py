@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from audiobook.errors import DeviceError, DownloadError
+from audiobook.errors import AudiobookError, DeviceError, DownloadError
 from audiobook.events import Downloading, Event, Progress
 from audiobook.jobs.events import Checking, JobEnded, ProcessEnded
 from audiobook_gui import messages
@@ -43,7 +43,7 @@ class Notices(QWidget):
             case JobEnded(job=job, error=DownloadError() | DeviceError() as error):
                 self._stranded.add(job.id)
                 self.problem.warn(messages.explain(error), ("Try again", retry))
-            case ProcessEnded(error=str(message)):
-                self.problem.warn(messages.for_window(message), ("Try again", link.start))
+            case ProcessEnded(error=AudiobookError() as error):
+                self.problem.warn(messages.explain(error), ("Try again", link.start))
             case _:
                 self.hear(event)

@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from audiobook.engines.kokoro.download import REVISION
+from audiobook.remedies import INSTALL_RUNTIME, Message
 from audiobook.settings import Device
 from audiobook_gui.background.replies import DeviceFacts
 
@@ -49,10 +50,12 @@ def test_devices_show_their_speed_their_reasons_and_an_install_button(user):
     user.wait_until(lambda: any("× real time" in text for text in texts(page)))
     assert "DirectML" in texts(page) and not any("--" in text for text in texts(page))
 
-    reason = "its runtime is not installed; run `audiobook devices install cuda`"
+    reason = Message.of("its runtime is not installed;", INSTALL_RUNTIME.for_device("cuda"))
     page.display([DeviceFacts(Device.CUDA, "A card", 0, 0, reason, needs_runtime=True)])
     user.wait_until(lambda: "Install CUDA" in texts(page, QPushButton))
-    assert "Not used: its runtime is not installed." in texts(page)
+    assert "Not used: its runtime is not installed; press Install on the Devices page." in texts(
+        page
+    )
 
 
 def test_the_first_download_shows_its_progress_and_can_be_retried(damaging_hub, user):

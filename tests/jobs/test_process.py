@@ -37,7 +37,7 @@ def test_a_child_that_cannot_work_says_why(home):
     (home / "queue.sqlite").write_bytes(b"rubbish" * 999)
     heard = []
     assert QueueProcess(Task.RUN, heard.append).wait(PATIENCE_SECONDS)
-    assert "queue.sqlite" in heard[-1].error
+    assert "queue.sqlite" in str(heard[-1].error)
 
 
 def test_a_child_may_be_stopped_before_it_has_begun():

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from audiobook import remedies
 from audiobook.engines.kokoro.vocabulary import BOUNDARY_TOKEN, MAX_TOKENS, TOKEN_IDS
 from audiobook.errors import UsageError
 
@@ -54,8 +55,7 @@ class Voice:
         """`phonemes` in this voice; each character becomes one token."""
         if unknown := sorted(set(phonemes) - TOKEN_IDS.keys()):
             raise UsageError(
-                f"Kokoro has no sound for {' '.join(map(repr, unknown))}. "
-                "`audiobook say --phonemes TEXT` shows the symbols that it uses."
+                f"Kokoro has no sound for {' '.join(map(repr, unknown))}.", remedies.SEE_SYMBOLS
             )
         if not 0 < len(phonemes) <= MAX_TOKENS:
             raise UsageError(f"Give 1 to {MAX_TOKENS} phonemes at a time, not {len(phonemes)}.")

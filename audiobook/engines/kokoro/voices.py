@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
+from audiobook import remedies
 from audiobook.engines.kokoro import download
 from audiobook.engines.kokoro.speech import Floats, Voice
 from audiobook.engines.kokoro.vocabulary import MAX_TOKENS
@@ -101,8 +102,8 @@ def _load_named(name: str, known: dict[str, VoiceInfo], listener: Listener) -> V
     voice = known.get(name.strip().casefold())
     if voice is None:
         near = difflib.get_close_matches(name.casefold(), known, n=1)
-        hint = f"Did you mean {known[near[0]].name}? " if near else ""
-        raise UsageError(f"There is no voice named {name!r}. {hint}`audiobook voices` lists them.")
+        hint = f" Did you mean {known[near[0]].name}?" if near else ""
+        raise UsageError(f"There is no voice named {name!r}.{hint}", remedies.SEE_VOICES)
     return Voice(voice.name, voice.language, _load_styles(voice.name, listener))
 
 
@@ -128,7 +129,8 @@ def _fetch(name: str, listener: Listener) -> Path:
         return download.fetch(_hub_name(name), VOICE_CHECKSUMS[name], listener)
     except DownloadError as error:
         raise DownloadError(
-            f"{error} Or put {name}.bin in a folder, and set AUDIOBOOK_VOICES to that folder."
+            error.message,
+            f"Or put {name}.bin in a folder, and set AUDIOBOOK_VOICES to that folder.",
         ) from error
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from audiobook.events import Event
+from audiobook.remedies import Message
 from audiobook.settings import Device
 
 # Seconds of audio for each second of work. A stored speed outside these is damage.
@@ -21,7 +22,7 @@ class Processor:
     memory_bytes: int = 0  # 0 where unknown
     emulated: bool = False  # a Vulkan driver that runs on the CPU
     needs_cuda_12: bool = False  # its chip or its driver is too old for CUDA 13
-    obstacle: str | None = None  # why it cannot even be tried, with the remedy
+    obstacle: str | Message | None = None  # why it cannot even be tried, with the remedy
     environment: dict[str, str] = field(default_factory=dict)  # for its worker
 
     @property

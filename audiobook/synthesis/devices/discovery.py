@@ -11,6 +11,8 @@ from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
+from audiobook import remedies
+from audiobook.remedies import Message
 from audiobook.settings import Device
 from audiobook.synthesis.backends.runtimes import installed_runtime
 from audiobook.synthesis.devices import Processor, pci_name
@@ -56,8 +58,8 @@ def _tell_twins_apart(gpus: list[Processor]) -> Iterator[Processor]:
 def _with_runtime(gpu: Processor) -> Processor:
     if runtime := installed_runtime(gpu.backend):
         return replace(gpu, software=f"{gpu.software}, {runtime}")
-    remedy = f"audiobook devices install {gpu.backend}"
-    return replace(gpu, obstacle=f"its runtime is not installed; run `{remedy}`")
+    remedy = remedies.INSTALL_RUNTIME.for_device(gpu.backend)
+    return replace(gpu, obstacle=Message.of("its runtime is not installed;", remedy))
 
 
 def _ncnn() -> Iterator[Processor]:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from audiobook import remedies
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
 from audiobook.processes.worker import WorkerError
+from audiobook.remedies import Message
 from audiobook.settings import Device
 from audiobook.synthesis.backends.runtimes import PRIVATE_BACKENDS, installed_runtime
 from audiobook.synthesis.devices import CPU, Processor, Setup, host
@@ -34,7 +36,7 @@ class Standing:
     processor: Processor
     verdict: Verdict
     workers: int = 0
-    why_unused: str | None = None
+    why_unused: str | Message | None = None
 
     @property
     def speed(self) -> float:
@@ -91,12 +93,7 @@ def survey(listener: Listener) -> list[Processor]:
 def rank(gpus: Sequence[Processor], trials: Trials, spare_cores: int = 0) -> list[Standing]:
     """The fastest sound back end of each physical GPU works. The CPU's standing comes last."""
     core = trials.verdict(CPU)
-    tried = [
-        Standing(gpu, Verdict(), 0, f"it runs on the CPU; only `--device {gpu.backend}` uses it")
-        if gpu.emulated
-        else Standing(gpu, trials.verdict(gpu))
-        for gpu in gpus
-    ]
+    tried = [_emulated(gpu) if gpu.emulated else Standing(gpu, trials.verdict(gpu)) for gpu in gpus]
     standings = [_judge(each, tried, core.speed) for each in tried]
     working = [each for each in standings if each.workers]
     feeding = sum(cores_to_feed(each.processor, each.verdict.speed) for each in working)
@@ -104,6 +101,11 @@ def rank(gpus: Sequence[Processor], trials: Trials, spare_cores: int = 0) -> lis
     if workers * core.speed > _WORTHWHILE_SHARE * sum(each.verdict.speed for each in working):
         return [*standings, Standing(CPU, core, workers)]
     return [*standings, Standing(CPU, core, 0, "it would add little beside the GPU that it feeds")]
+
+
+def _emulated(gpu: Processor) -> Standing:
+    remedy = remedies.CHOOSE_DEVICE.for_device(gpu.backend)
+    return Standing(gpu, Verdict(), 0, Message.of("it runs on the CPU;", remedy))
 
 
 def _judge(standing: Standing, rivals: Sequence[Standing], core_speed: float) -> Standing:
@@ -123,16 +125,19 @@ def _judge(standing: Standing, rivals: Sequence[Standing], core_speed: float) ->
 def _named_setups(backend: Device, gpus: Sequence[Processor], listener: Listener) -> list[Setup]:
     trials = Trials(listener, Retest.FAILED)
     reachable = [gpu for gpu in gpus if gpu.backend is backend]
-    setups, failures = [], []
+    setups = []
+    reasons: list[str | Message] = []
     for gpu in [gpu for gpu in reachable if not gpu.emulated] or reachable:
         verdict = trials.verdict(gpu)
         if verdict.failure:
-            failures.append(f"{gpu.name}: {verdict.failure}".removeprefix(": "))
+            name = [f"{gpu.name}:"] if gpu.name else []
+            reasons += [";", *name, verdict.failure]
         else:
             setups.append(setup_for(gpu, verdict))
     if not setups:
-        reason = "; ".join(failures) or _why_none(backend, listener)
-        raise DeviceError(f"--device {backend} cannot run: {reason}. Or leave --device out.")
+        chosen = remedies.CHOSEN_DEVICE.for_device(backend)
+        reasons = reasons[1:] or [_why_none(backend, listener)]
+        raise DeviceError(chosen, "cannot run:", *reasons, ".", remedies.AUTOMATIC_DEVICE)
     return setups
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from audiobook.engines.kokoro.lowerings.packing import LADDER
 from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
+from audiobook.remedies import Message
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor, Setup, host
 
@@ -21,7 +22,7 @@ class Verdict:
     speed: float = 0.0  # seconds of audio for each second of work; for a CPU, on one core
     half: bool = False
     strip_frames: int = 0
-    failure: str | None = None
+    failure: str | Message | None = None
 
 
 def setup_for(processor: Processor, verdict: Verdict) -> Setup:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from audiobook.identity.sections import Numbering
+from audiobook.remedies import Message
 from audiobook.settings import Device
 
 
@@ -66,5 +67,5 @@ class DeviceFacts:
     name: str  # none where the back end found no device
     speed: float
     workers: int
-    why_unused: str | None
+    why_unused: str | Message | None
     needs_runtime: bool

@@ -230,7 +230,7 @@ class BookPage(QWidget):
         if locked:
             text, offer = _LOCKS[job.status]
             self.banner.tell(text, (offer, partial(self._link.reopen, job.id)))
-        elif failure := self._failure or job.error:
+        elif failure := self._failure or job.error_message or job.error:
             self.banner.warn(for_window(failure))
         else:
             self.banner.hide()

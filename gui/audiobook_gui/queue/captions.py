@@ -69,7 +69,7 @@ def caption(job: Job, seconds_left: float | None, busy: bool) -> Caption:
 
 def failure(job: Job) -> str:
     """Beside the book's own name, its whole path would only be in the way."""
-    return for_window(job.error or "").replace(str(job.book), job.book.name)
+    return for_window(job.error_message or job.error or "").replace(str(job.book), job.book.name)
 
 
 def overview(jobs: list[Job], forecast: Forecast, busy: bool) -> str:

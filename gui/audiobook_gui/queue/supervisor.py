@@ -14,14 +14,14 @@ from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import BookError
 from audiobook.events import Event, Listener
 from audiobook.identity.sections import Numbering
-from audiobook.jobs.events import ProcessEnded
+from audiobook.jobs.events import PassedOver, ProcessEnded
 from audiobook.jobs.find_books import find_books
 from audiobook.jobs.forecast import Forecast, forecast
 from audiobook.jobs.job import WAITING, Job, Status
 from audiobook.jobs.process import QueueProcess, Task
 from audiobook.jobs.queue import Queue
 from audiobook.settings import Settings
-from audiobook_gui.messages import NotAdded
+from audiobook_gui.messages import not_added
 
 _SETTLE_SECONDS = 1.0  # after an edit, so that a book is not read again for each key
 
@@ -62,19 +62,19 @@ class Supervisor:
         self._task, self._halted = task, False
 
     def add(self, paths: Sequence[Path]) -> None:
-        """A folder with no books keeps none of the others out."""
+        """Adds every book that can be added, and only then raises for those that cannot."""
         books, refusals = [], []
-        passed_over: list[Event] = []
+        heard: list[Event] = []
         for path in paths:
             try:
-                books += find_books([path], passed_over.append)
+                books += find_books([path], heard.append)
             except BookError as error:
                 refusals.append(error)
         self.queue.add(books, load_preferences().settings)
         self._halted = False
-        if passed_over:
-            self._listener(NotAdded(tuple(passed_over)))
-        elif refusals:
+        if passed_over := [event for event in heard if isinstance(event, PassedOver)]:
+            raise BookError(not_added(passed_over))
+        if refusals:
             raise refusals[0]
 
     def add_sample(self) -> None:

@@ -31,7 +31,7 @@ def uses(monkeypatch, cores, gpus, **speeds):
     monkeypatch.setattr(host, "usable_cores", lambda: cores)
     monkeypatch.setattr(host, "usable_memory_bytes", lambda: 64 << 30)
     standings = rank(gpus, KnownSpeeds(**speeds))
-    return {each.processor.name: each.why_unused or each.workers for each in standings}
+    return {each.processor.name: str(each.why_unused or "") or each.workers for each in standings}
 
 
 def test_each_physical_gpu_gets_its_fastest_sound_back_end(monkeypatch):
@@ -135,7 +135,7 @@ def test_a_vulkan_driver_that_crashes_hides_no_cuda_card(two_nvidia_cards, tmp_p
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     gpus = selection.survey(ignore)
     assert [gpu.name for gpu in gpus if gpu.backend is Device.CUDA] == ["NVIDIA RTX 3060"] * 2
-    blamed = {gpu.backend for gpu in gpus if "code 139" in (gpu.obstacle or "")}
+    blamed = {gpu.backend for gpu in gpus if "code 139" in str(gpu.obstacle)}
     assert blamed == {Device.NCNN, Device.WEBGPU}
 
 
@@ -176,6 +176,6 @@ def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     assert second.environment == {"CUDA_VISIBLE_DEVICES": "GPU-1a"}
     assert first.memory_bytes == 12 << 30
     assert amd.environment["HSA_OVERRIDE_GFX_VERSION"] == "10.3.0"
-    assert "audiobook devices install cuda" in first.obstacle
-    assert "audiobook devices install rocm" in amd.obstacle
+    assert "audiobook devices install cuda" in str(first.obstacle)
+    assert "audiobook devices install rocm" in str(amd.obstacle)
     assert bound in default_requirements(Device.CUDA, gpus)[0]

@@ -1,0 +1,20 @@
+"""The events that the terminal and the window report in the same words."""
+
+from audiobook import events, remedies
+from audiobook.remedies import Message
+from audiobook.synthesis.devices import DeviceDropped
+
+
+def shared_notice(event: events.Event) -> Message | None:
+    match event:
+        case events.Repairing(name, was_unchecked):
+            found = Message.of(f"Found damage in {name}; making it again.")
+            doubt = "Audio that was made from it may be wrong;"
+            return Message.of(found, doubt, remedies.AFRESH) if was_unchecked else found
+        case events.WaitingForOutput(output):
+            return Message.of(f"Waiting for another conversion to {output}.")
+        case events.CoverLeftOut(reason):
+            return Message.of(reason, "The audiobook will have none.")
+        case DeviceDropped(device, reason):
+            return Message.of(f"Going on without {device}:", reason)
+    return None
