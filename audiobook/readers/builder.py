@@ -11,8 +11,9 @@ SOLE_DOCUMENT = "text"  # the name of the document in a book that has only one
 
 _BOLD_PROMINENCE = 0.05
 _LONGEST_HEADING_WORDS = 80
-_LONGEST_VERSE_LINE = 130
-_LONGEST_RUN = 2000  # keeps appending cheap where a whole book is one paragraph
+_LONGEST_VERSE_LINE = 130  # characters
+_LONGEST_RUN = 2000  # characters; this keeps appending cheap where a book is one paragraph
+_WRAPPED_LINE_LENGTHS = range(55, 101)  # characters
 _ONE_LETTER_WORDS = tuple("AEIOUYÀÈÉ")
 
 _VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
@@ -38,17 +39,17 @@ class Context(NamedTuple):
 
     has_text: bool = True
     language: str | None = None
-    link: str | None = None
-    raised: bool = False
+    link: str | None = None  # an address that `add_anchor` is given
+    raised: bool = False  # as a superscript
     alphabet: str = "ipa"  # in which hints are written
     hint: Hint | None = None
     cut: Reason | None = None  # leaves runs out
     left_out: Reason | None = None  # leaves whole passages out
-    note: list[Passage] | None = None
+    note: list[Passage] | None = None  # the passages of one note share this list
     heading_level: int = 0
     is_preformatted: bool = False
     in_stanza: bool = False
-    size: float = 1.0
+    size: float = 1.0  # in em
     is_bold: bool = False
 
 
@@ -233,7 +234,7 @@ def _kind_of(raw_text: str, context: Context) -> BlockKind:
     if context.heading_level and len(raw_text.split()) <= _LONGEST_HEADING_WORDS:
         return BlockKind.HEADING
     *lines, last = raw_text.strip().split(LINE_BREAK)
-    is_wrapped_prose = all(55 <= len(line.strip()) <= 100 for line in lines) and any(
+    is_wrapped_prose = all(len(line.strip()) in _WRAPPED_LINE_LENGTHS for line in lines) and any(
         line.lstrip()[:1].islower() for line in (*lines[1:], last)
     )
     return BlockKind.VERSE if lines and not is_wrapped_prose else BlockKind.PARAGRAPH

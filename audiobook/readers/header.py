@@ -61,7 +61,7 @@ def _may_precede_the_story(line: str) -> bool:
 
 
 def _names_a_book(header: str) -> bool:
-    """A character's file has a title and a language too, but among other fields, and no author."""
+    """A story may open with a form that has a title, but it has other fields and no author."""
     names = _fields_of(header).keys()
     if {"title", "author"} <= names:
         return True

@@ -12,7 +12,13 @@ from audiobook.readers.html import read_html
 from audiobook.structure.keywords import reads_as_prose
 
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
-_WIDEST_WRAP = 132
+_WIDEST_WRAP = 132  # columns
+_NARROWEST_WRAP = 38  # columns, of which a Chinese or Japanese character takes two
+_FULL_LINE_SHARE = 0.8  # of the wrap width
+_OVERFLOW_SHARE = 0.85  # of the wrap width, for a line with the next word added
+_HEADING_COLUMNS = 80
+_VERSE_COLUMNS = 70
+_STANZA_LINES = 60
 
 
 def read(path: Path, file: BinaryIO) -> Manuscript:
@@ -34,17 +40,18 @@ def _wrap_width(text: str) -> int | None:
     if not lines:
         return None
     width = sorted(map(len, lines))[len(lines) * 9 // 10]
-    full = [line for line in lines if len(line) > 0.8 * width]
+    full = [line for line in lines if len(line) > _FULL_LINE_SHARE * width]
     end_in_mid_sentence = sum(not reads_as_prose(line) for line in full)
-    is_wide = width >= 38 or (width >= 19 and " " not in full[0].strip())  # or is CJK
-    return (
-        width if is_wide and width <= _WIDEST_WRAP and end_in_mid_sentence > len(full) / 3 else None
-    )
+    is_cjk = 2 * width >= _NARROWEST_WRAP and " " not in full[0].strip()
+    is_wide = width >= _NARROWEST_WRAP or is_cjk
+    is_wrapped = is_wide and width <= _WIDEST_WRAP and end_in_mid_sentence > len(full) / 3
+    return width if is_wrapped else None
 
 
 def _group_to_html(lines: list[str], width: int | None) -> str:
     """Lines with no blank one between them: a paragraph, several paragraphs or a stanza."""
-    if len(lines) > 1 and len(lines[0]) < 80 and _UNDERLINE.fullmatch(lines[1].strip()):
+    is_underlined = len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].strip())
+    if is_underlined and len(lines[0]) < _HEADING_COLUMNS:
         level = 1 if "=" in lines[1] else 2
         return f"<h{level}>{html.escape(lines[0])}</h{level}>" + _group_to_html(lines[2:], width)
     joined: list[list[str]] = []
@@ -54,8 +61,9 @@ def _group_to_html(lines: list[str], width: int | None) -> str:
         else:
             joined.append([line])
     paragraphs = [html.escape("\n".join(parts)) for parts in joined]
-    is_stanza = len(joined) == len(lines) and all(len(line.strip()) < 70 for line in lines)
-    is_stanza &= len(lines) < 60 and not all(map(reads_as_prose, lines[1:]))
+    are_short = all(len(line.strip()) < _VERSE_COLUMNS for line in lines)
+    is_stanza = len(joined) == len(lines) and are_short
+    is_stanza &= len(lines) < _STANZA_LINES and not all(map(reads_as_prose, lines[1:]))
     return f"<p>{('<br>' if is_stanza else '</p><p>').join(paragraphs)}</p>"
 
 
@@ -67,7 +75,8 @@ def _runs_on(line: str, following: str, width: int | None) -> bool:
         return True
     next_word = following.split()[0] if " " in following.strip() else following.strip()[:12]
     starts_a_paragraph = _indent(following) > _indent(line) and reads_as_prose(line)
-    return len(line.rstrip()) + 1 + len(next_word) > 0.85 * width and not starts_a_paragraph
+    overflows = len(line.rstrip()) + 1 + len(next_word) > _OVERFLOW_SHARE * width
+    return overflows and not starts_a_paragraph
 
 
 def _indent(line: str) -> int:

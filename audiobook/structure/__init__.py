@@ -8,9 +8,10 @@ from audiobook.book import Book, Chapter, Notes
 from audiobook.errors import BookError
 from audiobook.manuscript import Manuscript, narrated_words
 from audiobook.structure.boilerplate.gutenberg import leave_out_gutenberg
-from audiobook.structure.boilerplate.pages import doubt_markup, leave_out_matter
-from audiobook.structure.boilerplate.printed_contents import leave_out_listings
+from audiobook.structure.boilerplate.pages import leave_out_pages, restore_mislabelled_text
+from audiobook.structure.boilerplate.printed_contents import leave_out_printed_contents
 from audiobook.structure.chapters import divide
+from audiobook.structure.headings import SectionMark
 from audiobook.structure.language import (
     detect_language,
     home_languages,
@@ -19,7 +20,9 @@ from audiobook.structure.language import (
 )
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
-from audiobook.structure.outline import SectionMark, complete_outline, marks_from_contents
+from audiobook.structure.outline import complete_outline, marks_from_contents
+
+_FEWEST_COMIC_PAGES = 5
 
 
 def make_book(
@@ -44,20 +47,20 @@ def make_book(
 
 def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     """Label what is left out, and return where the sections start."""
-    doubt_markup(manuscript.passages)
+    restore_mislabelled_text(manuscript.passages)
     leave_out_gutenberg(manuscript.passages)
     find_notes(manuscript)
     listed = marks_from_contents(manuscript)
-    leave_out_listings(manuscript, {mark.index for mark in listed})
+    leave_out_printed_contents(manuscript, {mark.index for mark in listed})
     outline = complete_outline(manuscript.passages, listed)
-    leave_out_matter(manuscript, outline)
+    leave_out_pages(manuscript, outline)
     return outline
 
 
 def _require_text(path: Path, manuscript: Manuscript) -> None:
     words, pictures = narrated_words(manuscript.passages), manuscript.picture_pages
     # A comic has a title page, but not a word for each of its pictures.
-    if words < pictures and (pictures >= 5 or not words):
+    if words < pictures and (pictures >= _FEWEST_COMIC_PAGES or not words):
         raise BookError(
             f"{path} has no text to narrate: its pages are pictures. "
             "Use an edition with text, or run the pages through OCR first."

@@ -5,15 +5,20 @@ from dataclasses import dataclass, field
 
 from audiobook.book import BlockKind, Metadata
 from audiobook.manuscript import SCATTERED, Passage, Reason, narrated, narrated_words
+from audiobook.structure.headings import SectionMark
 from audiobook.structure.keywords import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist, meanings_of
 from audiobook.structure.numbering import Rank, is_only_a_number, is_part, is_subsection, rank_of
-from audiobook.structure.outline import SectionMark, ends_of
+from audiobook.structure.outline import ends_of
 from audiobook.structure.titles import full_title, joined, shortened
 
 _LONGEST_DIVIDER_WORDS = 40
 _LONGEST_UNSPLIT_CHAPTER_WORDS = 10_000  # about an hour
 _SHORTEST_NUMBERED_SECTION_WORDS = 400
 _LONGEST_SUBSECTION_WORDS = 1000  # on average, where nothing else tells them from chapters
+_LONGEST_REMNANT_WORDS = 15
+_SHORT_LINE_WORDS = 12
+_VERSE_SHARE = 0.8  # of a section's words
+_WRAPPER_SHARE = 0.9  # of the book's words
 
 
 @dataclass(eq=False)
@@ -41,8 +46,9 @@ class Section:
     @property
     def is_verse(self) -> bool:
         """Mostly stanzas, or short lines that each make a paragraph."""
-        lines = [p for p in narrated(self.passages) if p.kind is BlockKind.VERSE or p.words < 12]
-        return self.body_words > 0 and narrated_words(lines) > 0.8 * narrated_words(self.passages)
+        text = narrated(self.passages)
+        lines = [p for p in text if p.kind is BlockKind.VERSE or p.words < _SHORT_LINE_WORDS]
+        return self.body_words > 0 and narrated_words(lines) > _VERSE_SHARE * narrated_words(text)
 
     @property
     def heading(self) -> str:
@@ -132,7 +138,8 @@ def _belongs_under(section: Section, parent: Section) -> bool:
 
 def _find_wrappers(section: Section, book_words: int) -> None:
     """A section around nearly everything is no chapter, and its name tells no chapter apart."""
-    section.wraps_the_book = section.words > 0.9 * book_words and not rank_of(section.title)
+    is_nearly_all = section.words > _WRAPPER_SHARE * book_words
+    section.wraps_the_book = is_nearly_all and not rank_of(section.title)
     for child in section.children if section.wraps_the_book else ():
         _find_wrappers(child, book_words)
 
@@ -224,7 +231,8 @@ def _join_dividers(sections: list[Section]) -> list[Section]:
 
 def _is_remnant(section: Section) -> bool:
     is_nameless = not section.title or THE_END.fullmatch(bare(section.title))
-    return not narrated_words(section.passages) or bool(is_nameless and section.body_words <= 15)
+    is_tiny = is_nameless and section.body_words <= _LONGEST_REMNANT_WORDS
+    return bool(is_tiny) or not narrated_words(section.passages)
 
 
 def _is_divider(section: Section) -> bool:

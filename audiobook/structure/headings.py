@@ -14,26 +14,30 @@ _LONGEST_NUMBERED_TITLE_WORDS = 60
 _LONGEST_USUAL_CHAPTER_WORDS = 10_000
 # Lines that come more often than this are speakers, list items or stanzas.
 _SHORTEST_USUAL_CHAPTER_WORDS = 150
+_FEWEST_USES_OF_A_TITLE_SIZE = 3
 
 Lines = dict[int, Passage]  # the narrated passages of a stretch, by their index in the book
 Depths = dict[int, int]  # of the headings among them
 
 
 @dataclass(frozen=True)
-class Heading:
-    index: int
+class SectionMark:
+    """The start of a section."""
+
+    index: int  # of its first passage
     depth: int
-    title: str
+    title: str  # empty where the book gives it none
+    is_on_its_page: bool = True  # False where the contents name a picture before this text
 
 
-def chapter_headings(lines: Lines) -> list[Heading]:
+def chapter_headings(lines: Lines) -> list[SectionMark]:
     """Only headings that say "Chapter", and only where each has a chapter's worth of text."""
     depths = _numbered(lines, Rank.CHAPTER)
     is_sure = _has_chapters(depths) and _are_far_apart(lines, depths)
     return _titled(lines, depths) if is_sure else []
 
 
-def best_headings(lines: Lines, printed_contents: set[str]) -> list[Heading]:
+def best_headings(lines: Lines, printed_contents: set[str]) -> list[SectionMark]:
     """Heading elements, then lines that say "Chapter", then lines that only look like titles.
 
     `printed_contents` holds the gist of each line of the contents that the book prints.
@@ -170,7 +174,7 @@ def _prominent(lines: Lines) -> Depths:
     }
     uses = Counter(sizes.values())
     ranked = sorted(uses, reverse=True)
-    smallest = next((size for size in ranked if uses[size] >= 3), 0)
+    smallest = next((size for size in ranked if uses[size] >= _FEWEST_USES_OF_A_TITLE_SIZE), 0)
     return {index: ranked.index(size) for index, size in sizes.items() if size >= smallest}
 
 
@@ -192,7 +196,7 @@ def _unrepeated_titles(lines: Lines) -> Depths:
     return {i: 0 for i, line in lines.items() if uses[line.text] == 1 and _could_be_a_title(line)}
 
 
-def _titled(lines: Lines, depths: Depths) -> list[Heading]:
+def _titled(lines: Lines, depths: Depths) -> list[SectionMark]:
     """Name each heading. A number on a line of its own takes the short line after it as well."""
     following = dict(pairwise(lines))
     headings = []
@@ -210,7 +214,7 @@ def _titled(lines: Lines, depths: Depths) -> list[Heading]:
                 lines[after].kind = BlockKind.HEADING
         if is_short:
             passage.kind = BlockKind.HEADING
-        headings.append(Heading(index, depth, title))
+        headings.append(SectionMark(index, depth, title))
     return headings
 
 

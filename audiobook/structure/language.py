@@ -1,4 +1,4 @@
-"""Settles which language a book is in."""
+"""Finds the language of a book, and the pronunciations that apply to it."""
 
 import re
 from collections import Counter
@@ -14,7 +14,8 @@ _TWO_LETTERS = {
 }  # fmt: skip
 _NO_LANGUAGE = {"und", "mul", "mis", "zxx"}
 _LEAST_BYTES_TO_JUDGE = 40
-_SURE = 0.5
+_LEAST_CONFIDENCE = 0.5
+_DEFAULT_TAG_SHARE = 0.8  # of the book's characters
 
 
 def standard_tag(tag: str) -> str | None:
@@ -39,19 +40,21 @@ def detect_language(passages: list[Passage]) -> str:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     language, confidence = LanguageIdentifier.from_model_file(MODEL_FILE, True).classify(sample)
-    return (standard_tag(language) if confidence >= _SURE else None) or "en"
+    return (standard_tag(language) if confidence >= _LEAST_CONFIDENCE else None) or "en"
 
 
 def home_languages(passages: list[Passage], book_language: str) -> set[str]:
-    """The languages that mark nothing as foreign.
+    """The languages whose tags do not mark text as foreign.
 
-    Editors stamp their own default on every page, so a tag on most of the text says nothing.
+    Editing programs put their default language on every page, so a tag on most text is ignored.
     """
     sizes: Counter[str] = Counter()
     for passage in passages:
         for run in passage.runs:
             sizes[primary(run.language or book_language)] += len(run.text)
-    stamped = {language for language, size in sizes.items() if size > 0.8 * sizes.total()}
+    stamped = {
+        language for language, size in sizes.items() if size > _DEFAULT_TAG_SHARE * sizes.total()
+    }
     return {primary(book_language), *stamped}
 
 

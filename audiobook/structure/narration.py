@@ -1,4 +1,4 @@
-"""Settles what is narrated and what is listed as skipped, and writes it out as blocks."""
+"""Decides what is narrated and what is listed as skipped, and writes it out as blocks."""
 
 import re
 from collections.abc import Collection, Iterable, Iterator
@@ -22,7 +22,7 @@ class _Piece:
 
 
 class Narration:
-    """Made before anything is put back, so that the pieces keep their numbers."""
+    """Numbers the skipped pieces before any is put back, so that their numbers never change."""
 
     def __init__(self, passages: list[Passage], notes: Notes, include: Collection[int]) -> None:
         self._notes = notes

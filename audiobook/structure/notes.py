@@ -13,9 +13,11 @@ _MARKER = re.compile(rf"[\[({{]?[←^]?(?:{_SIGN})[\])}}]?\.?")
 _TYPED_MARKER = re.compile(r"\[(?:Footnote |\^)?([\w-]+)(?:\]:?|:)")
 _NOTE_LABEL = re.compile(r"\W*(?:(?:foot)?note )?(\w+)", re.IGNORECASE)
 _BACK_ARROW = re.compile(r"[\s↩↑←⤴^\ufe0e\ufe0f]+")
-# Before a raised number: what shows that it is no exponent.
+# A raised number after one of these is a marker, and not an exponent.
 _END_OF_A_WORD = re.compile(r"(?:[.,;:!?”’\"»。，]|[^\W\d_]{4})\s?$")
 _SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_MOST_FURTHER_PARAGRAPHS = 10  # of one note
+_LONGEST_TITLE_WORDS = 7
 
 
 def find_notes(manuscript: Manuscript) -> None:
@@ -68,10 +70,10 @@ def _cites(before: str, link: Run, target: Passage) -> bool:
     opening = "".join(run.text for run in target.runs[:3]).strip()
     label = _NOTE_LABEL.match(opening)
     has_same_label = opening.startswith(text) or (label and gist(label[1]) == gist(text))
-    return bool(has_same_label) or any(map(_is_a_way_back, target.runs))
+    return bool(has_same_label) or any(map(_is_a_backlink, target.runs))
 
 
-def _is_a_way_back(run: Run) -> bool:
+def _is_a_backlink(run: Run) -> bool:
     return bool(run.link and _BACK_ARROW.fullmatch(run.text))
 
 
@@ -105,7 +107,7 @@ def _gather_further_paragraphs(
         is_one_list = (
             first_cited_at[following] < start
             and passages[start].document == passages[following].document
-            and len(between) <= 10
+            and len(between) <= _MOST_FURTHER_PARAGRAPHS
             and not any(passage.level or passage.cites for passage in between)
         )
         is_titled &= is_one_list
@@ -118,12 +120,12 @@ def _gather_further_paragraphs(
 
 
 def _is_title_of_notes(passage: Passage) -> bool:
-    return passage.words < 8 and Reason.NOTES in meanings_of(passage.text)
+    return passage.words <= _LONGEST_TITLE_WORDS and Reason.NOTES in meanings_of(passage.text)
 
 
 def _leave_out_remaining_markers(passage: Passage) -> None:
-    """A note's own label and its way back, and raised numbers that link to nothing."""
-    is_marker = _is_label_or_way_back if passage.note else _is_raised_marker
+    """A note's own label and its backlink, and raised numbers that link to nothing."""
+    is_marker = _is_label_or_backlink if passage.note else _is_raised_marker
     before = ""
     for run in passage.runs:
         if is_marker(before, run):
@@ -133,8 +135,8 @@ def _leave_out_remaining_markers(passage: Passage) -> None:
         before = run.text
 
 
-def _is_label_or_way_back(before: str, run: Run) -> bool:
-    return (not before and _is_sign(run)) or _is_a_way_back(run)
+def _is_label_or_backlink(before: str, run: Run) -> bool:
+    return (not before and _is_sign(run)) or _is_a_backlink(run)
 
 
 def _is_raised_marker(before: str, run: Run) -> bool:

@@ -67,7 +67,7 @@ _OTHER_FORMS = [
     (Rank.BARE, re.compile(rf"(?:(?:{_ENGLISH_CARDINAL})[- ]?){{1,2}}(?=\.?$|[:\n])", re.I)),
     (Rank.BARE, re.compile(rf"(?!\d){CJK_NUMBER}(?=$|[ 、\n])")),
 ]
-_LONGEST_LABEL = 60
+_LONGEST_LABEL = 60  # characters
 _PUNCTUATION = " \n.:,;—–-、．：·|)]"
 
 

@@ -1,14 +1,13 @@
 """Decides where the sections of a book start: by its contents or, failing that, its headings."""
 
 from collections import Counter
-from dataclasses import dataclass
 from itertools import groupby
 
 from audiobook.book import BlockKind
 from audiobook.manuscript import Entry, Manuscript, Passage, Reason, narrated, narrated_words
 from audiobook.structure.headings import (
-    Heading,
     Lines,
+    SectionMark,
     best_headings,
     chapter_headings,
     is_heading_like,
@@ -16,21 +15,12 @@ from audiobook.structure.headings import (
 from audiobook.structure.keywords import MEANINGLESS_TITLE, OWN_SECTION, gist, meanings_of
 from audiobook.structure.numbering import Rank, is_only_a_number, is_part, rank_of
 
-# A section this large, or with this share of the book, is more than the contents let on.
+# A section this large, or with this share of the book, holds chapters that the contents omit.
 _LONGEST_CHAPTER_WORDS = 30_000
 _UNDIVIDED_SHARE = 0.6
 _LONGEST_HEADING_WORDS = 40
 _SHORTEST_FILE_CHAPTER_WORDS = 500
-
-
-@dataclass(frozen=True)
-class SectionMark:
-    """The start of a section."""
-
-    index: int  # of its first passage
-    depth: int
-    title: str  # empty where the book gives it none
-    is_on_its_page: bool = True  # False where the contents name a picture before this text
+_REPEATED_TITLE_SHARE = 0.8  # of the entries in the contents
 
 
 def marks_from_contents(manuscript: Manuscript) -> list[SectionMark]:
@@ -88,7 +78,7 @@ def ends_of(marks: list[SectionMark], passage_count: int) -> list[int]:
 def _meaningful(entries: list[Entry]) -> list[Entry]:
     """Converters fill the contents with file names, or with one title over and over."""
     uses = Counter(entry.title for entry in entries)
-    most_uses = max(2, 0.8 * len(entries))
+    most_uses = max(2, _REPEATED_TITLE_SHARE * len(entries))
     return [
         entry
         for entry in entries
@@ -127,7 +117,9 @@ def _make_heading(passages: list[Passage], mark: SectionMark) -> None:
         passage.kind = BlockKind.HEADING
 
 
-def _marks_under(parent: SectionMark, headings: list[Heading], lines: Lines) -> list[SectionMark]:
+def _marks_under(
+    parent: SectionMark, headings: list[SectionMark], lines: Lines
+) -> list[SectionMark]:
     shallowest = min((heading.depth for heading in headings), default=0)
     # Chapters that follow a listed chapter stand beside it. Anything else stands under it.
     is_beside = not parent.title or rank_of(parent.title) is Rank.CHAPTER

@@ -1,4 +1,4 @@
-"""Words a chapter's title for the small screen of a player."""
+"""Makes chapter titles that suit the small screen of a player."""
 
 import re
 import textwrap
@@ -14,8 +14,8 @@ from audiobook.structure.numbering import (
     rank_of,
 )
 
-_LONGEST_TITLE = 200
-_LONGEST_PART_NAME = 50
+_LONGEST_TITLE = 200  # characters
+_LONGEST_PART_NAME = 50  # characters
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 
 

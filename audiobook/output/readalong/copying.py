@@ -11,12 +11,16 @@ from audiobook.book import Book
 from audiobook.output.readalong.html5 import properties_of, upgrade_page
 from audiobook.output.readalong.layout import Layout
 from audiobook.output.readalong.marking import mark_sentences
-from audiobook.output.readalong.navigation import chapter_entries, navigation_page
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.overlay import STYLE_SHEET, highlights_of, overlay_of
 from audiobook.output.readalong.package_document import PackageDocument
 from audiobook.output.readalong.sentences import StaleError, Transcript
-from audiobook.output.readalong.upgrade import upgrade_package, without_dtd
+from audiobook.output.readalong.upgrade import (
+    chapter_entries,
+    navigation_page,
+    upgrade_package,
+    without_dtd,
+)
 from audiobook.output.readalong.xml import (
     XHTML,
     XHTML_TYPE,
@@ -26,12 +30,10 @@ from audiobook.output.readalong.xml import (
     link,
     remove,
 )
-from audiobook.readers.decoding import decode
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.contents import navigation_names, read_contents
 from audiobook.readers.epub.package import read_package, read_xml
 from audiobook.readers.html.markup import Element, parse_page, tag_of, text_in_order
-from audiobook.readers.html.styles import MAX_STYLE_BYTES
 
 _AUDIO_TYPES = {".m4a": "audio/mp4", ".mp3": "audio/mpeg"}
 # The first is written anew, and the second would no longer match.
@@ -186,13 +188,7 @@ def _declare_utf_8(page: Element) -> None:
 
 def _layout_loader(archive: Archive, document: PackageDocument) -> Callable[[Element], Layout]:
     """Every sheet of the book counts for every page, since one may import another."""
-    sheets = [
-        decode(archive.read(name), "utf-8")
-        for name, item in document.items.items()
-        if item.get("media-type") == "text/css"
-        and archive.find(name)
-        and archive.size(name) <= MAX_STYLE_BYTES
-    ]
-    shared = Layout(sheets)
+    names = (name for name, item in document.items.items() if item.get("media-type") == "text/css")
+    shared = Layout(map(archive.read_style_sheet, names))
     own = cache(lambda styles: Layout(styles, shared))
     return lambda page: own(tuple(style.text or "" for style in page.iter("{*}style")))

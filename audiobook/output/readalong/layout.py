@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import tinycss2
 
 from audiobook.readers.html.markup import Element, attributes_of, tag_of
-from audiobook.readers.html.styles import rules_in
+from audiobook.readers.html.styles import style_rules
 
 # What a selector asks of one element: any of "p", ".verse", "#top" and "[type".
 Features = frozenset[str]
@@ -59,7 +59,7 @@ class Layout:
         self._placed: _Selectors = _Selectors(base._placed if base else None)
         self._boxes: _Selectors = _Selectors(base._boxes if base else None)
         for source in sources:
-            for rule in _style_rules(source):
+            for rule in style_rules(source, _holds_rules):
                 for tokens in _split_at_commas(rule.prelude):
                     self._add(tokens, _makes_a_box(rule.content))
 
@@ -88,15 +88,9 @@ class Layout:
             self._boxes.add(selector)
 
 
-def _style_rules(source: str) -> Iterator[Any]:
-    """Those for any medium, since it is not known what the reader's device will apply."""
-    pending = rules_in(source)
-    while pending:
-        rule = pending.pop()
-        if rule.type == "qualified-rule":
-            yield rule
-        elif rule.type == "at-rule" and rule.lower_at_keyword in ("media", "supports", "layer"):
-            pending += rules_in(rule.content or [])
+def _holds_rules(at_rule: Any) -> bool:
+    """Rules for any medium count, since it is not known which the reader's device will apply."""
+    return at_rule.lower_at_keyword in ("media", "supports", "layer")
 
 
 def _makes_a_box(block: Any) -> bool:

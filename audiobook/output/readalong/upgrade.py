@@ -1,17 +1,22 @@
-"""Makes an EPUB 2 package an EPUB 3 one."""
+"""Makes an EPUB 2 package an EPUB 3 one, with the navigation document that EPUB 3 needs."""
 
 import re
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from lxml import etree
 
-from audiobook.book import Metadata
+from audiobook.book import Book, Metadata
+from audiobook.manuscript import Entry
 from audiobook.output.readalong.package_document import PackageDocument
 from audiobook.output.readalong.xml import (
     PREFIXES,
+    XHTML,
     XHTML_TYPE,
     add,
+    head_of,
+    link,
+    part_of,
     remove,
 )
 from audiobook.readers.html.markup import Element, attributes_of, tag_of, text_of
@@ -93,3 +98,29 @@ def _add_required_entries(document: PackageDocument, metadata: Metadata) -> None
     if document.root.get("unique-identifier") not in [entry.get("id") for entry in identifiers]:
         add(document.metadata, "dc:identifier", uuid.uuid4().urn, id="read-along-identifier")
         document.root.set("unique-identifier", "read-along-identifier")
+
+
+def chapter_entries(book: Book) -> list[Entry]:
+    """Contents for a book that has none."""
+    entries = []
+    for chapter in book.chapters:
+        documents = (origin.document for block in chapter.blocks for origin in block.origins)
+        entries.append(Entry(chapter.title, next(documents, None), 0))
+    return entries
+
+
+def navigation_page(name: str, title: str, entries: Iterable[Entry]) -> Element:
+    """Each entry needs a title and an address."""
+    root = etree.Element(f"{{{XHTML}}}html", nsmap={None: XHTML, "epub": PREFIXES["epub"]})
+    add(head_of(root), "title", title)
+    nav = add(add(root, "body"), "nav")
+    nav.set(f"{{{PREFIXES['epub']}}}type", "toc")
+    open_items = [(-1, nav)]
+    for entry in entries:
+        while open_items[-1][0] >= entry.depth:
+            open_items.pop()
+        item = add(part_of(open_items[-1][1], "ol"), "li")
+        _, mark, fragment = (entry.address or "").partition("#")
+        add(item, "a", entry.title, href=link(name, entry.document) + mark + fragment)
+        open_items.append((entry.depth, item))
+    return root

@@ -8,7 +8,6 @@ from typing import BinaryIO
 from audiobook.book import BlockKind
 from audiobook.errors import BookError
 from audiobook.manuscript import Entry, Manuscript, Passage, Reason, Run, leave_out
-from audiobook.readers.decoding import decode
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.contents import navigation_names, read_contents
 from audiobook.readers.epub.lexicons import lexicon_names, read_lexicons
@@ -86,13 +85,7 @@ def _note_missing(archive: Archive, item: Item, manuscript: Manuscript) -> None:
 
 def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
     """Pages share their style sheets, so each is read and parsed once."""
-
-    @cache
-    def source_of(name: str | None) -> str:
-        is_usable = name and archive.find(name) and archive.size(name) <= MAX_STYLE_BYTES
-        return decode(archive.read(name), "utf-8") if name and is_usable else ""
-
-    parse = cache(StyleSheet)
+    source_of, parse = cache(archive.read_style_sheet), cache(StyleSheet)
 
     def sheet_of(document: str, root: Element) -> StyleSheet:
         sources = []
@@ -100,7 +93,7 @@ def _style_loader(archive: Archive) -> Callable[[str, Element], StyleSheet]:
             if tag_of(element) == "style":
                 sources.append((element.text or "")[:MAX_STYLE_BYTES])
             elif element.get("rel", "").lower() == "stylesheet":
-                sources.append(source_of(archive.locate(document, element.get("href", ""))))
+                sources.append(source_of(archive.locate(document, element.get("href", "")) or ""))
         return parse(tuple(sources))
 
     return sheet_of

@@ -9,8 +9,9 @@ from urllib.parse import unquote
 
 from audiobook.errors import BookError
 from audiobook.readers import SIGNATURE_BYTES, format_by_signature
-from audiobook.readers.decoding import MEBIBYTE, check_document_size
+from audiobook.readers.decoding import MEBIBYTE, check_document_size, decode
 from audiobook.readers.html.markup import member_key, resolve
+from audiobook.readers.html.styles import MAX_STYLE_BYTES
 
 MAX_TEXT_BYTES = 512 * MEBIBYTE
 MAX_MEMBERS = 50_000
@@ -63,6 +64,11 @@ class Archive:
     def read(self, name: str) -> bytes:
         check_document_size(f"{name} in {self.path}", self.size(name))
         return b"".join(self.stream(name))
+
+    def read_style_sheet(self, name: str) -> str:
+        """A sheet that is missing or too large counts as empty."""
+        is_usable = self.find(name) and self.size(name) <= MAX_STYLE_BYTES
+        return decode(self.read(name), "utf-8") if is_usable else ""
 
     def stream(self, name: str) -> Iterator[bytes]:
         """A member's bytes, a little at a time."""

@@ -1,7 +1,7 @@
-"""The little of CSS that bears on reading: what is hidden, raised, large or on its own line."""
+"""Reads the CSS that matters to narration: what is hidden, raised, large or on its own line."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import tinycss2
@@ -25,13 +25,8 @@ class StyleSheet:
         self._rules: dict[str, Style] = {}
         self._shown_somewhere: set[str] = set()
         for source in sources:
-            pending = rules_in(source)[::-1]
-            while pending:
-                rule = pending.pop()
-                if rule.type == "qualified-rule":
-                    self._add(tinycss2.serialize(rule.prelude), _declarations(rule.content))
-                elif rule.type == "at-rule" and _is_for_screens(rule):
-                    pending += rules_in(rule.content or [])[::-1]
+            for rule in style_rules(source, _is_for_screens):
+                self._add(tinycss2.serialize(rule.prelude), _declarations(rule.content))
 
     def style(self, tag: str, classes: str, inline: str) -> Style:
         names = [f".{name}" for name in classes.split()]
@@ -60,7 +55,18 @@ def font_size(style: Style) -> float | None:
     return _NAMED_SIZES.get(size)
 
 
-def rules_in(source: object) -> list[Any]:
+def style_rules(source: str, applies: Callable[[Any], bool]) -> Iterator[Any]:
+    """A sheet's rules in order, with those inside each at-rule that applies."""
+    pending = _rules_in(source)[::-1]
+    while pending:
+        rule = pending.pop()
+        if rule.type == "qualified-rule":
+            yield rule
+        elif rule.type == "at-rule" and applies(rule):
+            pending += _rules_in(rule.content or [])[::-1]
+
+
+def _rules_in(source: object) -> list[Any]:
     return list(tinycss2.parse_stylesheet(source, skip_comments=True, skip_whitespace=True))
 
 

@@ -1,7 +1,6 @@
 """What an element's tag, semantics, class and style say about the text inside it."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
 
 from audiobook.manuscript import Reason
@@ -60,61 +59,46 @@ _NOTE_CLASSES = _names("footnote endnote fnote idfootnote idendnote sdfootnote")
 _DROP_CAPITAL_CLASSES = _names("dropcap dropcaps lettrine capitular capolettera")
 _STANZA_CLASSES = _names("stanza linegroup lg strophe")
 _SCENE_BREAK_CLASSES = _names("scenebreak spacebreak sectionbreak transition")
+_BOLD_WEIGHTS = _names("bold 700 800 900")
 
 
-@dataclass(frozen=True, slots=True)
 class Traits:
-    tag: str
-    is_block: bool
-    is_line: bool  # an inline element that its style puts on a line of its own
-    has_text: bool
-    heading_level: int
-    is_preformatted: bool
-    is_stanza: bool
-    is_scene_break: bool
-    is_note: bool
-    may_be_drop_capital: bool
-    is_raised: bool
-    is_bold: bool
-    size: float | None
-    left_out: Reason | None
+    def __init__(
+        self, tag: str, types: str, class_names: str, inline: str, hidden: bool, sheet: StyleSheet
+    ) -> None:
+        semantics = set(re.sub(r"doc-|-", "", types.lower()).split())
+        classes = set(re.sub(r"[-_]|\d+\b", "", class_names.lower()).split())
+        style = sheet.style(tag, class_names, inline)
+        is_block = tag in BLOCK_TAGS
+        reasons = [
+            _LEFT_OUT_BY_TAG.get(tag),
+            *(reason for reason, names in _LEFT_OUT_BY_SEMANTICS.items() if names & semantics),
+            *(reason for reason, names in _LEFT_OUT_BY_CLASS.items() if names & classes),
+            Reason.PAGE_NUMBERS if not is_block and classes & _INLINE_PAGE_CLASSES else None,
+            Reason.HIDDEN if hidden or style.get("display") == "none" else None,
+        ]
+        is_initial = style.get("float") == "left" or bool(classes & _DROP_CAPITAL_CLASSES)
+        self.tag = tag
+        self.is_block = is_block
+        # This is an inline element that its style puts on a line of its own.
+        self.is_line = not is_block and style.get("display") == "block" and not is_initial
+        self.has_text = tag not in TAGS_WITHOUT_TEXT
+        self.heading_level = _HEADING_LEVELS.get(tag, 0)
+        self.is_preformatted = tag == "pre" or style.get("white-space") == "pre"
+        self.is_stanza = is_block and tag != "p" and bool(classes & _STANZA_CLASSES)
+        self.is_scene_break = tag == "hr" or (is_block and bool(classes & _SCENE_BREAK_CLASSES))
+        self.is_note = bool(semantics & _NOTE_SEMANTICS or classes & _NOTE_CLASSES)
+        self.may_be_drop_capital = is_initial
+        self.is_raised = tag == "sup" or style.get("vertical-align") == "super"
+        self.is_bold = tag in ("b", "strong") or style.get("font-weight") in _BOLD_WEIGHTS
+        self.size = 1.2 if tag == "big" else font_size(style)
+        self.left_out = next(filter(None, reasons), None)
+
+
+_traits = lru_cache(maxsize=4096)(Traits)
 
 
 def traits_of(tag: str, attributes: dict[str, str], sheet: StyleSheet) -> Traits:
     get = attributes.get
     types = f"{get('type', '')} {get('role', '')} {get('data-type', '')}"
     return _traits(tag, types, get("class", ""), get("style", ""), "hidden" in attributes, sheet)
-
-
-@lru_cache(maxsize=4096)
-def _traits(
-    tag: str, types: str, class_names: str, inline_style: str, hidden: bool, sheet: StyleSheet
-) -> Traits:
-    semantics = set(re.sub(r"doc-|-", "", types.lower()).split())
-    classes = set(re.sub(r"[-_]|\d+\b", "", class_names.lower()).split())
-    style = sheet.style(tag, class_names, inline_style)
-    is_block = tag in BLOCK_TAGS
-    reasons = [
-        _LEFT_OUT_BY_TAG.get(tag),
-        *(reason for reason, names in _LEFT_OUT_BY_SEMANTICS.items() if names & semantics),
-        *(reason for reason, names in _LEFT_OUT_BY_CLASS.items() if names & classes),
-        Reason.PAGE_NUMBERS if not is_block and classes & _INLINE_PAGE_CLASSES else None,
-        Reason.HIDDEN if hidden or style.get("display") == "none" else None,
-    ]
-    is_initial = style.get("float") == "left" or bool(classes & _DROP_CAPITAL_CLASSES)
-    return Traits(
-        tag=tag,
-        is_block=is_block,
-        is_line=not is_block and style.get("display") == "block" and not is_initial,
-        has_text=tag not in TAGS_WITHOUT_TEXT,
-        heading_level=_HEADING_LEVELS.get(tag, 0),
-        is_preformatted=tag == "pre" or style.get("white-space") == "pre",
-        is_stanza=is_block and tag != "p" and bool(classes & _STANZA_CLASSES),
-        is_scene_break=tag == "hr" or (is_block and bool(classes & _SCENE_BREAK_CLASSES)),
-        is_note=bool(semantics & _NOTE_SEMANTICS or classes & _NOTE_CLASSES),
-        may_be_drop_capital=is_initial,
-        is_raised=tag == "sup" or style.get("vertical-align") == "super",
-        is_bold=tag in ("b", "strong") or style.get("font-weight") in ("bold", "700", "800", "900"),
-        size=1.2 if tag == "big" else font_size(style),
-        left_out=next(filter(None, reasons), None),
-    )

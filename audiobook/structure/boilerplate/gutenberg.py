@@ -11,7 +11,7 @@ from audiobook.structure.keywords import (
 )
 
 # The licence never runs this long without naming the project. Beyond that lies another text.
-_LONGEST_SILENCE_WORDS = 700
+_MOST_WORDS_BETWEEN_MENTIONS = 700
 _LONGEST_HEADER_WORDS = 3000
 _LONGEST_CREDIT_WORDS = 80
 
@@ -48,15 +48,15 @@ def _end_of_credits(passages: list[Passage], start_line: int) -> int:
 
 
 def _end_of_licence(passages: list[Passage], end_line: int) -> int:
-    end, silence = end_line + 1, 0
+    end, words_since_mention = end_line + 1, 0
     for index in range(end, len(passages)):
         text = passages[index].text
         if GUTENBERG_START.search(text[:400]):  # the next book of a collection
             return index
-        silence += passages[index].words
+        words_since_mention += passages[index].words
         if "gutenberg" in text.lower() or "eBook" in text:
-            end, silence = index + 1, 0
-        elif silence > _LONGEST_SILENCE_WORDS:
+            end, words_since_mention = index + 1, 0
+        elif words_since_mention > _MOST_WORDS_BETWEEN_MENTIONS:
             break
     return end
 

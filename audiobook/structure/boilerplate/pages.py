@@ -1,4 +1,4 @@
-"""Finds the pages that are no part of the book's text, where no markup names them.
+"""Finds covers, imprints, indexes and similar pages, where no markup names them.
 
 A title alone proves nothing, since a thriller may have a chapter called "Cover". So each kind of
 page must also have the length and the look of its kind.
@@ -12,9 +12,9 @@ from itertools import groupby, islice, pairwise, takewhile
 
 from audiobook.book import BlockKind
 from audiobook.manuscript import Manuscript, Passage, Reason, leave_out, narrated, narrated_words
+from audiobook.structure.headings import SectionMark
 from audiobook.structure.keywords import IMPRINT_SIGNS, OWN_SECTION, meanings_of, reads_as_prose
 from audiobook.structure.numbering import rank_of
-from audiobook.structure.outline import SectionMark
 
 _LANDMARKS = {
     "cover": Reason.COVER,
@@ -38,6 +38,18 @@ _RUN_OVER_FILES = {Reason.INDEX, Reason.NOTES}
 _INDEX_LINE = re.compile(r"\d\W{0,2}n?$|\b[Ss]ee\b")
 _NOTE_LINE = re.compile(r"\W{0,2}\d|[*†‡]")
 _QUOTATION_MARKS = tuple('"“‘«—–「')
+_END_WORDS = 1500  # A page this near to the book's start or end is at that end.
+_END_PARTS = 20  # In a long book, so is a page in the first or last twentieth.
+_SHORT_PAGE_WORDS = 60
+_BRIEF_IMPRINT_WORDS = 150
+_USUAL_IMPRINT_WORDS = 900
+_LONGEST_IMPRINT_WORDS = 8000
+_LONGEST_ADVERTISING_WORDS = 1500
+_LONGEST_TRANSCRIBER_WORDS = 400
+_LONG_PARAGRAPH_WORDS = 20
+_LIST_SHARE = 0.6  # of the words of an index or a page of notes
+_MOST_PROSE_SHARE = 0.2  # of the words of a page of contents
+_MOST_IMPRINT_LINES = 60  # at one end of the book
 
 
 @dataclass
@@ -62,8 +74,8 @@ class _Page:
         return narrated_words(filter(test, body)) / narrated_words(body) if body else 0.0
 
 
-def doubt_markup(passages: list[Passage]) -> None:
-    """Read what is labelled as a cover or an imprint but is far too long to be one."""
+def restore_mislabelled_text(passages: list[Passage]) -> None:
+    """Narrate what is labelled as a cover or an imprint but is far too long to be one."""
     for (reason, _), group in groupby(passages, key=lambda p: (p.left_out, p.document)):
         if reason and reason in _MOST_PROSE_WORDS:
             stretch = [*group]
@@ -72,13 +84,13 @@ def doubt_markup(passages: list[Passage]) -> None:
                     passage.left_out = None
 
 
-def leave_out_matter(manuscript: Manuscript, marks: list[SectionMark]) -> None:
+def leave_out_pages(manuscript: Manuscript, marks: list[SectionMark]) -> None:
     pages = [*_pages(manuscript, marks)]
     reason: Reason | None = None
     for page in pages if len(pages) > 1 else ():
         if reason and reason in _RUN_OVER_FILES and len(page.title) <= 1:
             page.claims.add(reason)
-        fitting = (claim for claim, fits in _LOOKS.items() if claim in page.claims and fits(page))
+        fitting = (claim for claim, fits in _CHECKS.items() if claim in page.claims and fits(page))
         reason = next(fitting, None) or (Reason.IMPRINT if _is_unnamed_imprint(page) else None)
         if reason:
             leave_out(page.passages, reason)
@@ -96,7 +108,7 @@ def _pages(manuscript: Manuscript, marks: list[SectionMark]) -> Iterator[_Page]:
         if before.document != passage.document or _opens_a_page(passage):
             starts.add(index)
     total, words_before = narrated_words(passages), 0
-    margin = max(1500, total // 20)
+    margin = max(_END_WORDS, total // _END_PARTS)
     for start, end in pairwise(sorted(starts)):
         if text := narrated(passages[start:end]):
             title, words = titles.get(start, ""), narrated_words(text)
@@ -139,14 +151,15 @@ def _imprint_signs(passage: Passage) -> set[int]:
 
 
 def _is_story(passage: Passage) -> bool:
-    is_long = passage.words > 20 or passage.text.startswith(_QUOTATION_MARKS)
+    is_long = passage.words > _LONG_PARAGRAPH_WORDS or passage.text.startswith(_QUOTATION_MARKS)
     return is_long and reads_as_prose(passage.text) and not _imprint_signs(passage)
 
 
 def _is_unnamed_imprint(page: _Page) -> bool:
     opening = page.passages[0]
     is_own_text = _names_own_text(page.title) or (opening.level and _names_own_text(opening.text))
-    if is_own_text or not page.is_at_an_end or page.words > 900 or page.imprint_signs < 2:
+    is_too_long = page.words > _USUAL_IMPRINT_WORDS
+    if is_own_text or not page.is_at_an_end or is_too_long or page.imprint_signs < 2:
         return False
     # The more kinds of statement, the less of the page they need to fill.
     is_filled = page.share(_imprint_signs) * page.imprint_signs >= 1
@@ -154,11 +167,11 @@ def _is_unnamed_imprint(page: _Page) -> bool:
 
 
 def _is_named_imprint(page: _Page) -> bool:
-    if not page.is_at_an_end or page.words > 8000:
+    if not page.is_at_an_end or page.words > _LONGEST_IMPRINT_WORDS:
         return False
-    if page.words < 150 and not page.share(_is_story):
+    if page.words < _BRIEF_IMPRINT_WORDS and not page.share(_is_story):
         return True
-    return page.imprint_signs >= (1 if page.words < 900 else 3)
+    return page.imprint_signs >= (1 if page.words < _USUAL_IMPRINT_WORDS else 3)
 
 
 def _is_advertising(page: _Page) -> bool:
@@ -166,8 +179,9 @@ def _is_advertising(page: _Page) -> bool:
         is_quoted = passage.text.startswith(_QUOTATION_MARKS)
         return not is_quoted and (_is_story(passage) or _is_poem(passage))
 
-    is_short = page.words < 60 and not page.share(_is_poem)
-    return page.is_at_an_end and page.words < 1500 and (is_short or page.share(is_not_blurb) < 0.5)
+    is_short = page.words < _SHORT_PAGE_WORDS and not page.share(_is_poem)
+    may_be = page.is_at_an_end and page.words < _LONGEST_ADVERTISING_WORDS
+    return may_be and (is_short or page.share(is_not_blurb) < 0.5)
 
 
 def _is_poem(passage: Passage) -> bool:
@@ -184,20 +198,24 @@ def _is_index_line(passage: Passage) -> bool:
     return is_term or bool(has_locator and not _is_story(passage))
 
 
-_LOOKS: dict[Reason, Callable[[_Page], bool]] = {
-    Reason.COVER: lambda page: page.is_at_an_end and page.words < 60 and not page.share(_is_story),
-    Reason.CONTENTS: lambda page: page.is_at_an_end and page.share(_is_unlike_contents) < 0.2,
+_CHECKS: dict[Reason, Callable[[_Page], bool]] = {
+    Reason.COVER: lambda page: (
+        page.is_at_an_end and page.words < _SHORT_PAGE_WORDS and not page.share(_is_story)
+    ),
+    Reason.CONTENTS: lambda page: (
+        page.is_at_an_end and page.share(_is_unlike_contents) < _MOST_PROSE_SHARE
+    ),
     Reason.IMPRINT: _is_named_imprint,
-    Reason.INDEX: lambda page: page.share(_is_index_line) > 0.6,
+    Reason.INDEX: lambda page: page.share(_is_index_line) > _LIST_SHARE,
     Reason.ADVERTISING: _is_advertising,
-    Reason.TRANSCRIBER: lambda page: page.is_at_an_end and page.words < 400,
-    Reason.NOTES: lambda page: page.share(lambda line: _NOTE_LINE.match(line.text)) > 0.6,
+    Reason.TRANSCRIBER: lambda page: page.is_at_an_end and page.words < _LONGEST_TRANSCRIBER_WORDS,
+    Reason.NOTES: lambda page: page.share(lambda p: _NOTE_LINE.match(p.text)) > _LIST_SHARE,
 }
 
 
 def _leave_out_imprint_lines(edge: Iterable[Passage]) -> None:
     """Single lines such as "Printed in Great Britain", from one end of the book up to its text."""
-    for passage in islice((line for line in edge if not line.left_out), 60):
+    for passage in islice((line for line in edge if not line.left_out), _MOST_IMPRINT_LINES):
         is_a_line = passage.words <= (14 if reads_as_prose(passage.text) else 40)
         if is_a_line and _imprint_signs(passage) and not passage.text.startswith(_QUOTATION_MARKS):
             passage.left_out = Reason.IMPRINT

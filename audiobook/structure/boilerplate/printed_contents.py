@@ -12,9 +12,12 @@ _PAGE_NUMBER = re.compile(r"(?:^|[\s.,…])(?:\d{1,4}|[ivxl]{1,6})$")
 _LONGEST_ENTRY_WORDS = 70
 _MOST_LINES_BETWEEN_ENTRIES = 2
 _MOST_HEADINGS_IN_A_ROW = 3
+_PARAGRAPH_WORDS = 25  # More words than this are prose, however they end.
+_SENTENCE_WORDS = 6  # More words than this are prose if they end as a sentence does.
+_KEY_CHARACTERS = 20
 
 
-def leave_out_listings(manuscript: Manuscript, chapter_starts: Collection[int]) -> None:
+def leave_out_printed_contents(manuscript: Manuscript, chapter_starts: Collection[int]) -> None:
     """`chapter_starts` holds the passages that the book's real contents lead to."""
     finder = _Finder(manuscript, chapter_starts)
     index = 0
@@ -122,7 +125,7 @@ class _Finder:
         return {
             key: index
             for index, passage in enumerate(self._passages)
-            if passage.words < 25 or passage.level
+            if passage.words < _PARAGRAPH_WORDS or passage.level
             for line in passage.text.split("\n")[:2]
             if (key := _key(line))
         }
@@ -139,8 +142,8 @@ def _key(line: str) -> str:
     """What an entry shares with its heading: the start of the title, or else the number."""
     numbering = numbering_of(line)
     if not numbering:
-        return gist(_PAGE_NUMBER.sub("", line))[:20]
-    return gist(_PAGE_NUMBER.sub("", numbering.rest) or numbering.label)[:20]
+        return gist(_PAGE_NUMBER.sub("", line))[:_KEY_CHARACTERS]
+    return gist(_PAGE_NUMBER.sub("", numbering.rest) or numbering.label)[:_KEY_CHARACTERS]
 
 
 def _names_of(passage: Passage) -> set[str]:
@@ -165,4 +168,4 @@ def _first_real_heading(names: list[set[str]]) -> int:
 
 
 def _is_prose(passage: Passage) -> bool:
-    return passage.words > 25 or (passage.words > 6 and reads_as_prose(passage.text))
+    return passage.words > (_SENTENCE_WORDS if reads_as_prose(passage.text) else _PARAGRAPH_WORDS)

@@ -3,6 +3,9 @@ import shutil
 import pytest
 
 from tests.output.readalong.narrating import epubcheck_errors, write_tone
+from tests.readers.conftest import epub
+
+__all__ = ["epub"]
 
 
 @pytest.fixture(scope="session")
