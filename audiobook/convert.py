@@ -10,7 +10,7 @@ from pathlib import Path
 from audiobook.catalog.manifest import Manifest
 from audiobook.catalog.source import Source
 from audiobook.conversion.freshness import manifest_if_up_to_date
-from audiobook.events import Listener, ignore
+from audiobook.events import Listener, MadeByOlderRules, ignore
 from audiobook.output.destination import Destination
 from audiobook.settings import Settings
 from audiobook.synthesis.pool import Pool
@@ -54,6 +54,8 @@ def convert(
     with destination.claimed(listener, cancel), ExitStack() as stack:
         if manifest := manifest_if_up_to_date(destination, settings, listener):
             destination.remember(manifest)
+            if manifest.has_older_rules:
+                listener(MadeByOlderRules(destination.path))
             return replace(_result(book, manifest, started), up_to_date=True)
         destination.check_free()
         synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
@@ -62,9 +64,9 @@ def convert(
 
         # These are imported late, so that the model loads meanwhile and a rerun never needs them.
         from audiobook.conversion import assembly, cache, preflight, publication, recording
-        from audiobook.conversion.edition import Edition
+        from audiobook.conversion.revision import edition_for
 
-        edition = Edition.of(source, settings, listener)  # file -> Manuscript -> Book
+        edition = edition_for(destination, settings, listener)  # file -> Manuscript -> Book
         preflight.check(edition, destination, settings, listener)
         tags = edition.tags(listener)
         with cache.keeping_clips(destination.id, settings.afresh) as clips:

@@ -47,6 +47,13 @@ class WaitingForOutput(Event):
 
 
 @dataclass(frozen=True)
+class MadeByOlderRules(Event):
+    """The audiobook is up to date, though this release would read or say some of it otherwise."""
+
+    output: Path
+
+
+@dataclass(frozen=True)
 class ForeignVoice(Event):
     """The voice that was asked for reads the book by the rules of another language."""
 

@@ -36,8 +36,8 @@ def renumbered(read: Reader, settings: Settings, numbering: Numbering | None) ->
 def numbers_lost(name: object) -> BookError:
     """For choices that were stored without their numbering."""
     return BookError(
-        f"{name} has changed since its chapters or skipped pieces were chosen, so their numbers "
-        "may now stand for other text. Choose them again."
+        f"{name}, or the way it is read, has changed since its chapters or skipped pieces were "
+        "chosen, so their numbers may now stand for other text. Choose them again."
     )
 
 

@@ -23,8 +23,9 @@ from audiobook.identity.sections import Numbering
 from audiobook.paths import state_folder
 from audiobook.serialization import from_builtins, from_json, to_json
 from audiobook.settings import Settings
+from audiobook.text import RULES_VERSION
 
-FORMAT_VERSION = 2  # version 1 lacks `book_id` and `numbering`
+FORMAT_VERSION = 2  # version 1 lacks `book_id`, `numbering` and `rules_version`
 # Version 1 used the second ending while an audiobook's files were taking their names.
 _SUFFIXES = (".jsonl", ".pending")
 
@@ -58,6 +59,7 @@ class Manifest:
     chapters: tuple[ChapterTime, ...]
     book_id: str | None = None
     numbering: Numbering | None = None  # if the settings choose chapters or skipped pieces
+    rules_version: int = 0  # by which its text was read and said
 
     @property
     def audio_seconds(self) -> float:
@@ -66,6 +68,10 @@ class Manifest:
     @property
     def chunk_count(self) -> int:
         return sum(len(chapter.chunks) for chapter in self.chapters)
+
+    @property
+    def has_older_rules(self) -> bool:
+        return self.rules_version < RULES_VERSION
 
     @property
     def paths(self) -> dict[Path, FileIdentity]:

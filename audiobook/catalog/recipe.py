@@ -1,7 +1,7 @@
 """All that decides an audiobook, in a form that can be compared without making it."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import Any, Self
 
@@ -17,7 +17,7 @@ _SETTINGS_HELD_APART = ("cover", "lexicon", "usual_voice")
 
 @dataclass(frozen=True)
 class Recipe:
-    program_version: str
+    program_version: str = field(compare=False)  # a new release outdates no audiobook
     model_version: int
     source_sha256: str
     cover_sha256: str | None

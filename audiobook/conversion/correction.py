@@ -11,7 +11,7 @@ from audiobook.catalog.lexicons import corrections_path
 from audiobook.catalog.locating import audiobooks_for, find_book_of, settings_moved_along
 from audiobook.catalog.manifest import Manifest, all_headers
 from audiobook.catalog.source import Source
-from audiobook.conversion.edition import Edition
+from audiobook.conversion.revision import edition_for
 from audiobook.errors import BookError, OutputError, UsageError
 from audiobook.events import ignore
 from audiobook.output.destination import Destination
@@ -94,18 +94,24 @@ def save_corrections(
     for entry in entries:
         check_correction(manifest, entry)
     source = Source(manifest.source)
-    settings = _settings_now(manifest, source)
-    settings = replace(settings, output=manifest.output, overwrite=overwrite, afresh=False)
+    _check_book(manifest, source)
+    settings = replace(manifest.settings, output=manifest.output, overwrite=overwrite, afresh=False)
     destination = Destination(source, settings, replace_own=True)
+    if settings.has_numbers and not destination.same_audiobook:
+        is_edited = source.sha256 != manifest.recipe.source_sha256
+        if not manifest.numbering and (is_edited or manifest.has_older_rules):
+            raise numbers_lost(source.path)
+        settings = renumbered(source.read, settings, manifest.numbering)
+        destination = Destination(source, settings, replace_own=True)
     destination.check_free()
-    destination.check_nothing_is_lost(Edition.of(source, settings, ignore).book.chapters)
+    destination.check_nothing_is_lost(edition_for(destination, settings, ignore).book)
     for entry in entries:
         save_entry(corrections_path(source, settings), entry)
     return settings
 
 
-def _settings_now(manifest: Manifest, source: Source) -> Settings:
-    """The settings that the audiobook was made with, for its book as that now stands."""
+def _check_book(manifest: Manifest, source: Source) -> None:
+    """Raise unless the file is some version of the audiobook's book."""
     audiobook, settings = next(iter(manifest.paths)).name, manifest.settings
     if not source.path.exists():
         raise BookError(
@@ -117,7 +123,3 @@ def _settings_now(manifest: Manifest, source: Source) -> Settings:
             f"{source.path} is now another book than the one that {audiobook} was made from. "
             "Put that one beside the audiobook, or name it in the audiobook's place."
         )
-    is_edited = source.sha256 != manifest.recipe.source_sha256
-    if settings.has_numbers and is_edited and not manifest.numbering:
-        raise numbers_lost(source.path)
-    return renumbered(source.read, settings, manifest.numbering)

@@ -1,6 +1,6 @@
 """A book with the user's choices applied: which text, in which voices, under what title."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Self
 from audiobook.audio.codec import Codec, codec_for
 from audiobook.audio.cover import as_jpeg, read_cover
 from audiobook.audio.tags import Tags
-from audiobook.book import Book, Metadata
+from audiobook.book import Book, Chapter, Metadata
 from audiobook.catalog.source import Source
 from audiobook.conversion.length.estimate import Pace, estimate_seconds
 from audiobook.conversion.narrator import Narrator, choose_narrator
@@ -41,6 +41,11 @@ class Edition:
             chapters = sample_of(chapters, Pace.of(narrator))
         book = replace(book, metadata=_metadata(book.metadata, settings), chapters=chapters)
         return cls(book, narrator, codec_for(settings.format, settings.bitrate))
+
+    @property
+    def chapters_to_speak(self) -> Sequence[Chapter]:
+        """The text of `lines`."""
+        return self.book.chapters
 
     @cached_property
     def expected_seconds(self) -> float:

@@ -23,9 +23,11 @@ def manifest_if_up_to_date(
 
 def _has_the_same_lines(manifest: Manifest, destination: Destination, settings: Settings) -> bool:
     """A word that is corrected for one book must not outdate the books that lack it."""
-    from audiobook.conversion.edition import Edition
+    from audiobook.conversion.revision import Revision, edition_for
 
-    edition = Edition.of(destination.source, settings, ignore)
+    edition = edition_for(destination, settings, ignore)
+    if isinstance(edition, Revision):
+        return not edition.chapters_to_speak
     chunks = (chunk for chapter in manifest.chapters for chunk in chapter.chunks)
     with closing(edition.lines(ignore)) as lines:
         return all(

@@ -51,13 +51,18 @@ class PacketReuse:
         return bool(self._chunks) and line.signature(self._spool.codec) in self._chunks
 
     def recording(self, line: Line) -> Recording:
-        chunk, file = self._chunks[line.signature(self._spool.codec)]
+        signature = line.signature(self._spool.codec)
+        delivery = self._chunks[signature][0].delivery
+        return Recording(line, self.packets(signature), delivery, synthesized=False)
+
+    def packets(self, signature: str) -> list[bytes]:
+        chunk, file = self._chunks[signature]
         with self._lock:
+            stop_if_set(self._cancel)
             if file not in self._shifts:
                 self._unpack(file)
             shift = self._shifts[file]
-            packets = list(self._spool.read(chunk.start_seconds + shift, chunk.end_seconds + shift))
-        return Recording(line, packets, chunk.delivery, synthesized=False)
+            return list(self._spool.read(chunk.start_seconds + shift, chunk.end_seconds + shift))
 
     def _unpack(self, file: _File) -> None:
         path, shift = self._folder / file.part.name, self._spool.seconds - file.part.start_seconds

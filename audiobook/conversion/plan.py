@@ -3,17 +3,20 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from audiobook import remedies
 from audiobook.audio.codec import Codec
 from audiobook.book import Book, Chapter
-from audiobook.catalog.recipe import PROGRAM_VERSION
-from audiobook.catalog.timeline import Delivery
+from audiobook.catalog.timeline import ChunkTime, Delivery, TextTime
 from audiobook.conversion.narrator import Narrator
 from audiobook.engines.kokoro.speech import Utterance
 from audiobook.errors import UsageError
+from audiobook.output.subtitles import Cue
 from audiobook.text.chunks import Chunk
 from audiobook.text.script import ScriptWriter
+
+_PACKETS_VERSION = "0.1.0"  # change it only if new packets cannot stand beside stored ones
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -24,6 +27,10 @@ class Line:
     chunk: Chunk
     narrator: Narrator
     key: str  # of its clip
+
+    @classmethod
+    def of(cls, chapter: Chapter, chunk: Chunk, narrator: Narrator) -> Self:
+        return cls(chapter, chunk, narrator, narrator.utterance(chunk).key)
 
     @property
     def utterance(self) -> Utterance:
@@ -36,7 +43,7 @@ class Line:
 
     def signature(self, codec: Codec) -> str:
         """Names its packets: lines with equal signatures can share them."""
-        facts = PROGRAM_VERSION, self.key, float(self.pause_seconds), codec.format, codec.bitrate
+        facts = _PACKETS_VERSION, self.key, float(self.pause_seconds), codec.format, codec.bitrate
         return hashlib.sha256(" ".join(map(str, facts)).encode()).hexdigest()[:24]
 
 
@@ -48,6 +55,21 @@ class Recording:
     packets: list[bytes]
     delivery: Delivery
     synthesized: bool  # by this run
+
+    @property
+    def chapter(self) -> Chapter:
+        return self.line.chapter
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Chunks of an earlier audiobook that stay as they are, with the times that they had there."""
+
+    chapter: Chapter
+    chunks: Sequence[ChunkTime]
+    packets: Sequence[list[bytes]]  # of each chunk
+    sentences: Sequence[TextTime]
+    cues: Sequence[Cue]
 
 
 def choose_chapters(book: Book, numbers: Sequence[int]) -> tuple[Chapter, ...]:
@@ -67,4 +89,4 @@ def plan_lines(
     """Phonemises only as far as it is read, so synthesis can start on the first paragraph."""
     for chapter in chapters:
         for chunk in writer.chunks(chapter):
-            yield Line(chapter, chunk, narrator, narrator.utterance(chunk).key)
+            yield Line.of(chapter, chunk, narrator)

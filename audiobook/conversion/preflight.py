@@ -13,6 +13,7 @@ from audiobook.catalog.source import Source
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.freshness import manifest_if_up_to_date
 from audiobook.conversion.preferences import load_preferences
+from audiobook.conversion.revision import edition_for
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import Listener, ignore
 from audiobook.files import writing_in
@@ -59,7 +60,7 @@ def appraise_source(
     up_to_date = manifest_if_up_to_date(destination, settings, listener) is not None
     if not up_to_date:
         destination.check_free()
-    edition = Edition.of(source, settings, listener)
+    edition = edition_for(destination, settings, listener)
     if not up_to_date:
         check(edition, destination, settings, listener)
     return _appraisal(edition, destination, settings, up_to_date)
@@ -70,7 +71,7 @@ def check(
 ) -> None:
     if settings.read_along and settings.format is Format.OPUS:
         raise UsageError("EPUB readers do not play Opus.", remedies.READ_ALONG_FORMAT)
-    destination.check_nothing_is_lost(edition.book.chapters)
+    destination.check_nothing_is_lost(edition.book)
     destination.check_writable()
     check_disks([_appraisal(edition, destination, settings, up_to_date=False)])
     edition.codec.check()

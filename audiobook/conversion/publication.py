@@ -13,11 +13,13 @@ from audiobook.catalog.manifest import FileIdentity, Manifest, voice_digest
 from audiobook.catalog.timeline import Part
 from audiobook.conversion.assembly import Assembly
 from audiobook.conversion.edition import Edition
+from audiobook.conversion.revision import Revision
 from audiobook.events import Listener, WritingOutput
 from audiobook.output.destination import Destination
 from audiobook.output.parts import divide
 from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Format
+from audiobook.text import RULES_VERSION
 
 
 def publish(
@@ -126,6 +128,14 @@ class _Publication:
             return path.relative_to(self.destination.path.parent).as_posix()
 
         source, settings = self.destination.source, self.assembly.settings
+        if isinstance(self.edition, Revision):
+            numbering, rules_version = (
+                self.edition.earlier.numbering,
+                self.edition.earlier.rules_version,
+            )
+        else:
+            numbering = numbering_of(source.read, settings) if settings.has_numbers else None
+            rules_version = RULES_VERSION
         return Manifest(
             source=source.path,
             output=self.destination.path,
@@ -140,5 +150,6 @@ class _Publication:
             ),
             chapters=tuple(self.assembly.chapters),
             book_id=source.identify(settings).id,
-            numbering=numbering_of(source.read, settings) if settings.has_numbers else None,
+            numbering=numbering,
+            rules_version=rules_version,
         )

@@ -25,8 +25,9 @@ from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.catalog.timeline import Delivery
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.packet_reuse import PacketReuse
-from audiobook.conversion.plan import Line, Recording
+from audiobook.conversion.plan import Excerpt, Line, Recording
 from audiobook.conversion.progress import ProgressMeter
+from audiobook.conversion.revision import Revision
 from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import Listener
 from audiobook.output.destination import Destination
@@ -47,12 +48,16 @@ def record(
     destination: Destination,
     listener: Listener,
     cancel: threading.Event,
-) -> Generator[Recording, None, None]:
+) -> Generator[Recording | Excerpt, None, None]:
     """Each line's packets: from the audiobook being replaced, the store or the synthesizer."""
-    meter = ProgressMeter(edition.book.chapters, listener)
+    meter = ProgressMeter(edition.chapters_to_speak, listener)
     with closing(lines), open_spool(state_folder(), edition.codec) as spool:
         earlier = None if edition.narrator.afresh else PacketReuse(destination, spool, cancel)
-        yield from Recorder(synthesizer, store, edition.codec, meter, earlier).record(lines, cancel)
+        recorded = Recorder(synthesizer, store, edition.codec, meter, earlier).record(lines, cancel)
+        if earlier and isinstance(edition, Revision):
+            yield from edition.merged(recorded, earlier)
+        else:
+            yield from recorded
 
 
 @dataclass(slots=True)

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from audiobook import remedies
-from audiobook.book import Chapter
+from audiobook.book import Book
 from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.catalog.existing import Existing, size_of
 from audiobook.catalog.lexicons import lexicon_for
@@ -91,8 +91,8 @@ class Destination:
             if not (self._settings.overwrite or self._is_replaceable(path)):
                 raise _in_the_way(path, self._why_it_stays(path))
 
-    def check_nothing_is_lost(self, chapters: Sequence[Chapter]) -> None:
-        """Raise if these chapters would replace an audiobook that has more of the book."""
+    def check_nothing_is_lost(self, book: Book) -> None:
+        """Raise if this reading would replace an audiobook that has more of the book."""
         settings = self._settings
         for earlier in () if settings.overwrite else self._replaced_audiobooks():
             before = earlier.settings
@@ -100,7 +100,9 @@ class Destination:
             has_same_choices = _choices(before) == _choices(settings)
             if before.sample or (has_same_choices and not is_edited):
                 continue
-            if lost := what_would_go(earlier, chapters, is_edited):
+            # What older rules narrated and today's leave out is no loss.
+            left_out = book.skipped if earlier.has_older_rules and has_same_choices else ()
+            if lost := what_would_go(earlier, book.chapters, left_out, is_edited):
                 path = next(iter(earlier.paths))
                 raise _in_the_way(path, f"has more of the book: it would lose {lost}")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from audiobook.book import Chapter
+from audiobook.book import Block, BlockKind, Chapter, Skipped
 from audiobook.catalog.manifest import Manifest
 from audiobook.identity.sections import Section, match_sections
 
@@ -12,11 +12,16 @@ _CORRECTION_LETTERS = 12
 _WHOLE_SHARE = 0.9  # of a chapter's fingerprint, from which all of it counts as being there
 
 
-def what_would_go(earlier: Manifest, chapters: Sequence[Chapter], is_edited: bool) -> str | None:
+def what_would_go(
+    earlier: Manifest, chapters: Sequence[Chapter], left_out: Sequence[Skipped], is_edited: bool
+) -> str | None:
     """What `chapters` lack of the earlier audiobook, in words, or None if they lack nothing.
 
     `is_edited` says that the book's text may read otherwise now, so that small cuts are expected.
+    The pieces that are `left_out` count as being there.
     """
+    blocks = tuple(Block(BlockKind.PARAGRAPH, piece.text) for piece in left_out)
+    chapters = [*chapters, *(Chapter(-n, "", (block,)) for n, block in enumerate(blocks, 1))]
     spoken = earlier.spoken_chapters()
     letters = _letters(spoken)
     letters_lost = letters - _letters(chapters)

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from audiobook.settings import Subtitles
 _BREAKS = re.compile(r"[\s\x00-\x1f\x7f\ud800-\udfff]+")
 # SubRip has no escapes, so an invisible joiner breaks up what would be a tag, a style or a time.
 _SUBRIP_MARKUP = re.compile(r"(?<=[<{])|(?<=--)(?=>)")
+_CUE = re.compile(r"^(\S+) --> (\S+)\n(.*)", re.MULTILINE)
 
 
 class Cue(NamedTuple):
@@ -32,3 +33,15 @@ def write_subtitles(path: Path, kind: Subtitles, cues: Iterable[Cue]) -> None:
             else:
                 times, text = times.replace(".", ","), _SUBRIP_MARKUP.sub("\u2060", text)
             file.write(f"{number}\n{times}\n{text}\n\n")
+
+
+def read_subtitles(path: Path, kind: Subtitles) -> Iterator[Cue]:
+    """The cues of a file that `write_subtitles` wrote."""
+    for *times, text in _CUE.findall(path.read_text("utf-8")):
+        start, end = (
+            3600 * int(hours) + 60 * int(minutes) + float(seconds.replace(",", "."))
+            for hours, minutes, seconds in (time.split(":") for time in times)
+        )
+        yield Cue(
+            start, end, html.unescape(text) if kind is Subtitles.VTT else text.replace("\u2060", "")
+        )

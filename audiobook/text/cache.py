@@ -14,11 +14,9 @@ from filelock import FileLock
 from audiobook.errors import OutputError
 from audiobook.files import lock_at, make_room_for_file, remove, writing_in
 from audiobook.paths import state_folder
+from audiobook.text import RULES_VERSION
 from audiobook.text.chunking import BareChunk
 from audiobook.text.paragraph import Paragraph
-
-# Names the file. Raise it with any change to what `chunks_of` returns for some text.
-RULES_VERSION = 5
 
 _WAIT_SECONDS = 60
 _FILE_SUFFIXES = ("-wal", "-shm", "-journal", "")

@@ -52,9 +52,15 @@ class ScriptWriter:
         foreign = (run.language for b in blocks for run in foreign_runs(b, self._language))
         self._prepare({self._language, *foreign})
 
-    def chunks(self, chapter: Chapter) -> Iterator[Chunk]:
-        """The chapter's chunks, each block phonemised only when its turn comes."""
-        speech = speech_in(chapter.blocks) if self._dialogue else None
+    def chunks(
+        self, chapter: Chapter, speech: Sequence[Sequence[Range]] | None = None
+    ) -> Iterator[Chunk]:
+        """The chapter's chunks, each block phonemised only when its turn comes.
+
+        `speech` gives each block's quotations, where the chapter's own text does not show them.
+        """
+        if self._dialogue and speech is None:
+            speech = speech_in(chapter.blocks)
         for index, block in enumerate(chapter.blocks):
             said = self._bare_chunks(block, speech[index] if speech else ())
             for bare, following in zip(said, [*said[1:], None], strict=False):
