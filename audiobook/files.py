@@ -1,4 +1,4 @@
-"""Writing a file whole or not at all, reading small records, and clearing damaged files away."""
+"""Writing a file whole or not at all, and clearing damaged files away."""
 
 import errno
 import hashlib
@@ -10,16 +10,14 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from audiobook import remedies
 from audiobook.errors import OutputError
 
 if TYPE_CHECKING:
-    import msgspec
     from filelock import FileLock
 
-_Record = TypeVar("_Record", bound="msgspec.Struct")
 _FIRST_STEPS: dict[int | None, str] = {
     **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "Free some space there"),
     errno.ENAMETOOLONG: "Choose a shorter name",
@@ -94,25 +92,6 @@ def stamp_of(path: Path) -> str | None:
 def file_sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
-
-
-def write_record(path: Path, record: "msgspec.Struct") -> None:
-    """Keep, as JSON, something that can be measured again."""
-    import msgspec  # here, since `--help` imports this module
-
-    with writing_in(path.parent), replacing(path) as scratch:
-        scratch.write_bytes(msgspec.json.encode(record))
-        make_room_for_file(path)
-
-
-def read_record(path: Path, kind: type[_Record]) -> _Record | None:
-    """None if it is missing, damaged or of another version, and so has to be measured again."""
-    import msgspec
-
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=kind)
-    except (OSError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
 
 
 def remove(path: Path) -> None:

@@ -1,5 +1,7 @@
 """Amounts in words, which the terminal and the window say alike."""
 
+CLOCK_ONLY_SECONDS = 20 * 3600  # an end that is further away is given with its date
+
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"

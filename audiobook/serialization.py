@@ -6,6 +6,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from audiobook.files import make_room_for_file, replacing, writing_in
+
 _Value = TypeVar("_Value")
 
 
@@ -24,3 +26,18 @@ def from_builtins(fields: Any, kind: type[_Value]) -> _Value:
         return msgspec.convert(fields, kind, dec_hook=lambda _, text: Path(text))
     except msgspec.ValidationError as error:
         raise ValueError(str(error)) from error
+
+
+def write_record(path: Path, record: object) -> None:
+    """Store something that can be made again, so a folder that is in its way is removed."""
+    with writing_in(path.parent), replacing(path) as scratch:
+        scratch.write_text(to_json(record), "ascii")
+        make_room_for_file(path)
+
+
+def read_record(path: Path, kind: type[_Value]) -> _Value | None:
+    """None if it is missing, damaged or of another version, and so has to be made again."""
+    try:
+        return from_json(path.read_bytes(), kind)
+    except (OSError, ValueError, RecursionError):
+        return None

@@ -3,23 +3,12 @@
 import io
 import os
 import sys
+from pathlib import Path
+from typing import Annotated
 
 import typer
 
-from audiobook.cli import (
-    cache,
-    convert,
-    devices,
-    download,
-    fix,
-    gui,
-    inspect,
-    queue,
-    say,
-    voices,
-    watch,
-    words,
-)
+from audiobook.cli import cache, convert, devices, download, fix, inspect, queue, say, voices, words
 from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
 
@@ -31,16 +20,30 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+
+
+def gui(
+    books: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[BOOK]...", readable=False, help="Books or folders to add."),
+    ] = None,
+) -> None:
+    """Open the window."""
+    from importlib.metadata import distribution
+
+    distribution("kokoro-audiobook").entry_points["audiobook-gui"].load()(books or [])
+
+
 app.command()(convert.convert)
-app.command()(gui.gui)
+app.command()(gui)
 app.command()(inspect.inspect)
 app.command()(say.say)
 app.command()(voices.voices)
 app.command()(download.download)
 app.command()(words.words)
 app.command()(fix.fix)
+app.command()(queue.watch)
 app.add_typer(queue.app, name="queue")
-app.command()(watch.watch)
 app.add_typer(cache.app, name="cache")
 app.add_typer(devices.app, name="devices")
 

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def synthesizers_on(cluster: str | None) -> Iterator["OpenSynthesizer | None"]:
-    """What gives a runner the cluster at this address; None leaves it this machine's devices."""
+    """Yield a runner's `open_synthesizer` for this address, or None for the local devices."""
     if cluster is None:
         yield None
         return

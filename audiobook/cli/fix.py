@@ -85,7 +85,7 @@ def _describe(moment: "Moment") -> Iterator[str]:
 
 
 def _ask(manifest: "Manifest") -> Iterator[Pronunciation]:
-    """Entries from standard input, up to an empty line. At a terminal, a slip is asked again."""
+    """Entries from standard input, up to an empty line. At a terminal, a bad one is retyped."""
     from audiobook.conversion.correction import check_correction
     from audiobook.text.lexicon_file import parse_entry
 

@@ -1,9 +1,11 @@
-"""`audiobook queue`."""
+"""`audiobook queue`, and `audiobook watch`, which fills the queue from a folder."""
 
 import json
 import re
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime, time, timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +14,7 @@ from audiobook.cli import options
 from audiobook.cli.job_views import job_facts, job_report, job_table, tally
 from audiobook.cli.terminal import show, tell
 from audiobook.errors import UsageError
+from audiobook.files import writing_in
 from audiobook.jobs.job import AHEAD, Job, Status
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
@@ -31,12 +34,12 @@ _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?(?::(\d\d))? *(?:([ap])\.?m\.?)?"
 @options.with_settings
 def add(paths: options.BooksArgument, settings: Settings) -> None:
     """Add books with these options, and check them."""
-    from audiobook.cli.queue_progress import RunProgress, describe_forecast
+    from audiobook.cli.queue_progress import QueueProgress, describe_forecast
     from audiobook.jobs.checking import check_new_jobs
     from audiobook.jobs.find_books import find_books
     from audiobook.jobs.forecast import forecast
 
-    with _open_queue() as queue, RunProgress() as progress:
+    with _open_queue() as queue, QueueProgress() as progress:
         added = {job.id for job in queue.add(find_books(paths, progress), settings)}
         check_new_jobs(queue, progress)
         jobs = queue.jobs()
@@ -70,11 +73,11 @@ def run(
 ) -> None:
     """Convert the queued books."""
     from audiobook.cli.cluster import synthesizers_on
-    from audiobook.cli.queue_progress import RunProgress
+    from audiobook.cli.queue_progress import QueueProgress
     from audiobook.jobs.runner import Runner
 
     deadline = None if until is None else next_time(until, datetime.now())
-    with _open_queue() as queue, RunProgress() as progress, synthesizers_on(cluster) as opener:
+    with _open_queue() as queue, QueueProgress() as progress, synthesizers_on(cluster) as opener:
         runner = Runner(queue, progress, background=background, open_synthesizer=opener)
         if not (batch := runner.waiting()):
             tell("No book is waiting. `audiobook queue list` shows the jobs.")
@@ -124,6 +127,31 @@ def remove(
         chosen = _chosen(queue, ids, *(Status if everything else [Status.DONE]))
         queue.remove(*chosen)
     _tell_of("Removed", chosen)
+
+
+@options.with_settings
+def watch(
+    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where books will arrive.")],
+    settings: Settings,
+    background: options.BackgroundOption = False,
+) -> None:
+    """Convert each book that arrives in a folder, into -o LIBRARY/Author/Series/Title."""
+    from audiobook.cli.queue_progress import QueueProgress
+    from audiobook.jobs import watch as watching
+    from audiobook.jobs.runner import Runner
+    from audiobook.jobs.watch_library import WatchLibrary
+
+    if settings.output is None:
+        raise UsageError("The audiobooks need a library to go into. Name its folder with -o.")
+    with _open_queue() as queue, QueueProgress() as progress:
+        library = WatchLibrary(queue, settings.output, settings)
+        inbox = watching.Inbox(folder, library, progress)
+        runner = Runner(
+            queue, progress, background=background, wanted=lambda job: job.library == library.folder
+        )
+        with writing_in(library.folder):
+            tell(f"Watching {folder}. Ctrl-C stops.")
+        watching.watch(inbox, runner, threading.Event())
 
 
 def next_time(text: str, now: datetime) -> datetime:

@@ -1,8 +1,12 @@
 """Tells the terminal how a run of many books goes, for `convert`, `queue` and `watch`."""
 
+import json
 import signal
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, replace
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from audiobook.cli.progress import TerminalProgress
@@ -18,7 +22,7 @@ from audiobook.jobs.events import (
     ShortOfSpace,
 )
 from audiobook.jobs.forecast import Forecast
-from audiobook.phrases import counted, rough_time
+from audiobook.phrases import CLOCK_ONLY_SECONDS, counted, rough_time
 
 if TYPE_CHECKING:
     from audiobook.convert import Result
@@ -34,7 +38,7 @@ def tell_passed_over(event: Event) -> None:
         tell(f"Passing over {event.path}: {event.reason}.")
 
 
-class RunProgress(TerminalProgress):
+class QueueProgress(TerminalProgress):
     """A runner's listener. It passes each job that is done or has failed to `on_outcome`."""
 
     def __init__(
@@ -91,9 +95,33 @@ class RunProgress(TerminalProgress):
             self._on_outcome(ending)
 
 
+class OrderedResults:
+    """Prints each book's result in the order that the books were named, whichever ends first."""
+
+    def __init__(self, books_and_jobs: Iterable[tuple[Path, int]], as_json: bool) -> None:
+        self._awaited = deque(books_and_jobs)
+        self._endings: dict[int, JobEnded] = {}
+        self._as_json = as_json
+
+    def add(self, ending: JobEnded) -> None:
+        self._endings[ending.job.id] = ending
+        while self._awaited and self._awaited[0][1] in self._endings:
+            book, job_id = self._awaited.popleft()
+            self._print(book, self._endings[job_id])
+
+    def _print(self, book: Path, ending: JobEnded) -> None:
+        from audiobook.convert import Result
+
+        if self._as_json:
+            result = replace(ending.result, book=book) if ending.result else Result(book)
+            show(json.dumps({**asdict(result), "error": ending.job.error}, default=str))
+        else:
+            show_outputs(ending)
+
+
 def describe_forecast(forecast: Forecast) -> str:
     end = datetime.now() + timedelta(seconds=forecast.seconds_left)
-    when = f"{end:%H:%M}" if forecast.seconds_left < 20 * 3600 else f"{end:%d %B, %H:%M}"
+    when = f"{end:%H:%M}" if forecast.seconds_left < CLOCK_ONLY_SECONDS else f"{end:%d %B, %H:%M}"
     doubt = "" if forecast.measured else " That is a guess until this machine's speed is measured."
     return (
         f"{counted(forecast.book_count, 'book')} to go, with {rough_time(forecast.audio_seconds)} "

@@ -49,6 +49,6 @@ def _is_for_one_book(job: Job) -> bool:
 
 
 def _has_changed_size(job: Job) -> bool:
-    """Its time of change tells nothing, since a copy to another disk has a new one."""
+    """Ignore the modification time, because a copy to another disk has a new one."""
     then, now = job.summary.stamp if job.summary else job.stamp, stamp_of(job.book)
     return bool(then and now and then.partition(":")[0] != now.partition(":")[0])

@@ -1,4 +1,4 @@
-"""Reads the waiting books, so that a bad one is known in the evening and not in the morning."""
+"""Reads the waiting books before a run, so that a bad one is reported at once."""
 
 import threading
 import time
@@ -22,7 +22,7 @@ from audiobook.jobs.output_conflicts import shared_outputs
 from audiobook.jobs.queue import Queue, failed
 
 _TRUSTED_SECONDS = 3600  # so that a run which follows `queue add` does not read every book again
-_COVER_SIDE = 320
+_COVER_PIXELS = 320
 
 
 def check_new_jobs(
@@ -64,13 +64,13 @@ def check_space(jobs: Iterable[Job], listener: Listener) -> None:
         listener(ShortOfSpace(error.message if isinstance(error, OutputError) else str(error)))
 
 
-def has_true_summary(job: Job) -> bool:
+def has_current_summary(job: Job) -> bool:
     return job.summary is not None and job.summary.stamp == stamp_of(job.book)
 
 
 def needs_checking(job: Job) -> bool:
     is_recent = job.summary and time.time() - job.summary.made_at < _TRUSTED_SECONDS
-    return not (is_recent and has_true_summary(job))
+    return not (is_recent and has_current_summary(job))
 
 
 def summarise(queue: Queue, job: Job, listener: Listener) -> Job:
@@ -95,12 +95,14 @@ def summarise(queue: Queue, job: Job, listener: Listener) -> Job:
         stamp=source.stamp,
         made_at=time.time(),
     )
-    queue.keep_cover(job.id, thumbnail(found.metadata.cover, _COVER_SIDE))
+    queue.keep_cover(job.id, thumbnail(found.metadata.cover, _COVER_PIXELS))
     names = "book", "settings", "stamp", "book_id", "numbering"
-    news: dict[str, Any] = {name: getattr(followed, name) for name in names} | {"summary": summary}
-    news |= {"progress": 1.0} if found.up_to_date else {}
-    queue.update([job.id], lambda now: replace(now, **news) if _same_work(job, now) else now)
-    return replace(job, **news)
+    changes: dict[str, Any] = {name: getattr(followed, name) for name in names} | {
+        "summary": summary
+    }
+    changes |= {"progress": 1.0} if found.up_to_date else {}
+    queue.update([job.id], lambda now: replace(now, **changes) if _same_work(job, now) else now)
+    return replace(job, **changes)
 
 
 def _refused(checked: Job, error: AudiobookError, now: Job) -> Job:

@@ -56,14 +56,14 @@ class Database:
         self.lock = threading.RLock()
         self._in_transaction = False
         self._transactions = 0  # counted, since SQLite's own counts miss a rollback
-        self._connection = self._attempt(self._open)
+        self._connection = self._guarded(self._open)
 
     def close(self) -> None:
         with self.lock:
             self._connection.close()
 
     def execute(self, statement: str, *values: object) -> list[Any]:
-        return self._attempt(lambda: self._connection.execute(statement, values).fetchall())
+        return self._guarded(lambda: self._connection.execute(statement, values).fetchall())
 
     def atomically(self, work: Callable[[], _Value]) -> _Value:
         """Run `work` as one transaction, with other writers shut out. It may be run twice."""
@@ -79,14 +79,14 @@ class Database:
                 self._transactions += 1
 
         with self.lock:
-            return work() if self._in_transaction else self._attempt(transaction)
+            return work() if self._in_transaction else self._guarded(transaction)
 
     def revision(self) -> object:
         """Differs after any change, by whichever process."""
         others = self.execute("PRAGMA data_version")
         return others, self._connection.total_changes, self._transactions
 
-    def _attempt(self, action: Callable[[], _Value]) -> _Value:
+    def _guarded(self, action: Callable[[], _Value]) -> _Value:
         with self.lock:
             if self._in_transaction:
                 return action()  # a failure undoes the whole transaction, so that is what to retry

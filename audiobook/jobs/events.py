@@ -38,7 +38,7 @@ class ShortOfSpace(Event):
 
 @dataclass(frozen=True)
 class ForecastMade(Event):
-    """Sent when the books are checked and, if that was a guess, again with a measured speed."""
+    """Sent after the books are checked. If it was a guess, it is sent again once measured."""
 
     forecast: Forecast
 

@@ -7,13 +7,13 @@ from typing import Literal
 
 import msgspec
 
-from audiobook.files import read_record, write_record
 from audiobook.jobs.job import AHEAD, UNFINISHED, Job
 from audiobook.paths import state_folder
+from audiobook.serialization import read_record, write_record
 from audiobook.settings import Device
 from audiobook.synthesis.devices import host, is_plausible_speed
 
-_GUESSED_CORE_SPEED = 3.0
+_GUESSED_CORE_SPEED = 3.0  # seconds of audio for each second of work
 _STEADY = "/steady"  # after a device's name, for a speed that is known to be of synthesis
 _MOST_CORE_SPEED = 12.0  # the model reaches about 8, and the encoder about 190
 

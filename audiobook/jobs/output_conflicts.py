@@ -25,7 +25,7 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, AudiobookError]:
         # Windows and macOS take names that differ only in case for one file.
         place = os.path.realpath(output).casefold()
         owner = owners.get(place)
-        if job.status is not Status.DONE and owner and _is_rival(owner, job):
+        if job.status is not Status.DONE and owner and _is_same_batch(owner, job):
             refusals[job.id] = OutputError(
                 f"{owner.book} and {job.book} would both become {output}.",
                 remedies.SEPARATE_OUTPUTS,
@@ -35,7 +35,7 @@ def shared_outputs(jobs: Iterable[Job]) -> dict[int, AudiobookError]:
     return refusals
 
 
-def _is_rival(owner: Job, job: Job) -> bool:
+def _is_same_batch(owner: Job, job: Job) -> bool:
     """An audiobook that was there before the job was added is an ordinary file in the way."""
     overlapped = (owner.ended_at or math.inf) > job.added_at
     return overlapped and os.path.realpath(owner.book) != os.path.realpath(job.book)

@@ -1,7 +1,7 @@
 """The list of jobs, and all that can be done to them. It loads no model."""
 
 import time
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +17,7 @@ from audiobook.paths import state_folder
 from audiobook.serialization import from_json, to_json
 from audiobook.settings import Settings
 
-# A book that keeps bringing its runner down goes last, so that it stops no other.
+# After this many crashes of its runner a job goes last, so that it holds up no other.
 _LOSSES_TO_GO_LAST = 3
 
 
@@ -63,7 +63,7 @@ class Queue:
         """A job for each book: a new one, unless the same work is already waiting."""
         frozen, now = settings.frozen(), time.time()
         drafts = [Job(0, book.absolute(), frozen, now, stamp_of(book), **fields) for book in books]
-        if not self._is_private:  # whose jobs run at once
+        if not self._is_private:  # a private queue's jobs run before their books can change
             drafts = list(map(_with_numbering, drafts))
 
         def add_all() -> list[Job]:
@@ -94,7 +94,7 @@ class Queue:
             if job.status in UNFINISHED:
                 return job
             if job.status is Status.DONE:
-                # These two were asked for one run, and that has been made.
+                # These two options were meant for the run that has now finished.
                 settings = replace(job.settings, overwrite=False, afresh=False)
                 job = replace(job, settings=settings, progress=0.0, work_seconds=0.0)
             return replace(job, status=Status.QUEUED, replace_own=True, outputs=(), **cleared)
@@ -118,13 +118,13 @@ class Queue:
         idle = (*WAITING, Status.CANCELLED, Status.FAILED)
         return self._change([job_id], idle, progress=0.0, **{n: getattr(job, n) for n in names})
 
-    def move(self, job_id: int, index: int) -> None:
-        """Put a job at that index of `jobs()`."""
+    def move(self, job_ids: Sequence[int], index: int) -> None:
+        """Put these jobs side by side, from that index of `jobs()` on."""
 
         def renumber() -> None:
-            order = [job.id for job in self._stored() if job.id != job_id]
-            order.insert(index, job_id)
-            for position, each in enumerate(order):
+            others = [job.id for job in self._stored() if job.id not in job_ids]
+            start = max(index, 0)
+            for position, each in enumerate([*others[:start], *job_ids, *others[start:]]):
                 self.database.execute("UPDATE jobs SET position = ? WHERE id = ?", position, each)
 
         self.database.atomically(renumber)
@@ -167,7 +167,7 @@ class Queue:
             orphans, lambda job: replace(released(job), runners_lost=job.runners_lost + 1)
         ):
             if job.runners_lost >= _LOSSES_TO_GO_LAST:
-                self.move(job.id, len(self._stored()))
+                self.move([job.id], len(self._stored()))
 
     def _stored(self) -> list[Job]:
         with self.database.lock:

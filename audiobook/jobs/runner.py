@@ -31,10 +31,10 @@ from audiobook.synthesis.synthesizer import Synthesizer
 
 _POLL_SECONDS = 0.1
 _PUBLISH_SECONDS = 1.0
-# The next book is read and phonemised this long before the end, so the devices never run dry.
+# The next book is read and phonemised this long before the end, so the devices stay busy.
 _HANDOVER_SECONDS = 10.0
-_MOST_AT_ONCE = 2
-_LONG_PAUSE_FACTOR = 2
+_MOST_JOBS_AT_ONCE = 2
+_LONG_PAUSE_FACTOR = 2  # times the usual pauses
 # After any other failure the pool itself may be broken, and the next book gets a new one.
 _FAULTS_OF_A_JOB = (BookError, LanguageError, LexiconError, OutputError, UsageError, VoiceError)
 
@@ -70,7 +70,7 @@ class Runner:
         self._runs: list[RunningJob] = []
         self._pool = ExitStack()
         self._synthesizers: dict[Device, Synthesizer] = {}  # the open one, while it is trusted
-        self._speeds: dict[RunningJob, float] = {}  # the device's, as each last had it alone
+        self._speeds: dict[RunningJob, float] = {}  # measured while the job ran alone
         self._forecast_is_guess = False
         self._publish_at = 0.0
         if background:
@@ -90,7 +90,7 @@ class Runner:
             return
 
         def must_stop() -> bool:
-            # The clock on the wall, since a timer would not count a suspended machine's hours.
+            # Use the wall clock, because a timer does not count the time in suspension.
             return bool(stop and stop.is_set()) or bool(until and datetime.now() >= until)
 
         with power_and_priority.staying_awake(), runner_locks.holding_lock() as name, self._pool:
@@ -128,12 +128,12 @@ class Runner:
     def _has_room(self) -> bool:
         if not self._runs:
             return True
-        if len(self._runs) >= _MOST_AT_ONCE or not self.waiting():
+        if len(self._runs) >= _MOST_JOBS_AT_ONCE or not self.waiting():
             return False
         current = self._runs[0]
         if not (current.progress and current.progress.fraction):
             return False
-        now = current.advanced(self._queue.job(current.job.id) or current.job)
+        now = current.with_progress(self._queue.job(current.job.id) or current.job)
         return forecast([now]).seconds_left <= _HANDOVER_SECONDS
 
     def _claim(self, name: str) -> Job | None:
@@ -149,15 +149,15 @@ class Runner:
             self._synthesizers = {device: self._pool.enter_context(self._open(device))}
         self._listener(JobStarted(job))
         run = RunningJob(job, self._listener)
-        run.start(self._synthesizers[device], self._check_latecomer)
+        run.start(self._synthesizers[device], self._check_if_changed)
         self._runs.append(run)
 
-    def _check_latecomer(self, job: Job) -> Job:
+    def _check_if_changed(self, job: Job) -> Job:
         """It may have been added, or its book edited, since the run began."""
         if self._check:
-            from audiobook.jobs.checking import has_true_summary, summarise
+            from audiobook.jobs.checking import has_current_summary, summarise
 
-            if not has_true_summary(job):
+            if not has_current_summary(job):
                 if refusal := shared_outputs(self._queue.jobs()).get(job.id):
                     raise refusal
                 return summarise(self._queue, job, self._listener)
@@ -167,7 +167,7 @@ class Runner:
         self._publish_at = time.monotonic() + _PUBLISH_SECONDS
         for run in self._runs:
             speed = run.progress.device_speed if run.progress else None
-            self._queue.update([run.job.id], run.advanced)
+            self._queue.update([run.job.id], run.with_progress)
             if not speed:
                 continue
             if len(self._runs) == 1:
@@ -187,8 +187,8 @@ class Runner:
     def _conclude(self, run: RunningJob) -> None:
         self._runs.remove(run)
         job, result, error = run.job, run.result, run.error
-        stored = self._queue.update([job.id], run.concluded)  # none if it was removed
-        self._listener(JobEnded(stored[0] if stored else run.concluded(job), result, error))
+        stored = self._queue.update([job.id], run.with_outcome)  # none if it was removed
+        self._listener(JobEnded(stored[0] if stored else run.with_outcome(job), result, error))
         if error and not isinstance(error, _FAULTS_OF_A_JOB):
             self._synthesizers = {}
         speed = self._speeds.pop(run, None)
@@ -208,6 +208,6 @@ class Runner:
 
 
 def _has_long_pauses(job: Job) -> bool:
-    """Silence takes no work, so such a job's speed would flatter the next one's forecast."""
+    """Silence takes no work, so such a job's speed would make the next forecast too short."""
     own, usual = job.settings.pauses, Pauses()
     return own.sentence + own.paragraph > _LONG_PAUSE_FACTOR * (usual.sentence + usual.paragraph)

@@ -54,7 +54,7 @@ class RunningJob:
         # A daemon, so that a second Ctrl-C need not wait for it.
         threading.Thread(target=work, name=f"job {self.job.id}", daemon=True).start()
 
-    def advanced(self, job: Job) -> Job:
+    def with_progress(self, job: Job) -> Job:
         """The stored job, brought up to this moment."""
         work_seconds = self.job.work_seconds + time.monotonic() - self._started
         job = replace(job, work_seconds=round(work_seconds, 1), edited=self._edited)
@@ -64,13 +64,13 @@ class RunningJob:
             job,
             progress=max(job.progress, progress.fraction),  # a resumed book is counted from 0 again
             chapter_title=progress.chapter_title,
-            speed=progress.device_speed,  # which times the waiting books too
+            speed=progress.device_speed,  # the forecast uses it for the waiting books too
             seconds_left=progress.seconds_left,
         )
 
-    def concluded(self, job: Job) -> Job:
+    def with_outcome(self, job: Job) -> Job:
         """The stored job, with the outcome. A pause or a cancel that came too late is overruled."""
-        job = released(self.advanced(job))
+        job = released(self.with_progress(job))
         if not self.result:
             return failed(job, self.error) if self.error else job
         return replace(

@@ -15,10 +15,10 @@ from audiobook.jobs.runner import Runner
 from audiobook.jobs.watch_library import WatchLibrary
 from audiobook.readers import ZIP_SIGNATURE, format_by_suffix
 
-# Looking beats being told: network shares send no notice, and no system tells that a copy is whole.
-_LOOK_SECONDS = 2.0
+# Poll, because network shares send no change events and no system reports that a copy is complete.
+_POLL_SECONDS = 2.0
 _SETTLE_SECONDS = 5.0
-_STALLED_SECONDS = 120.0  # for a file that is plainly not whole, before it is given up as bad
+_STALLED_SECONDS = 120.0  # how long an incomplete file may stay unchanged before it is taken
 
 
 class Inbox:
@@ -36,7 +36,7 @@ class Inbox:
         self._taken = dict(self._shelved)  # with the files that the library had no use for
         self._arriving: dict[Path, tuple[str, float]] = {}  # its stamp, and since when
 
-    def look(self, now: float) -> None:
+    def poll(self, now: float) -> None:
         """Hand the library each new or changed book that has stopped growing."""
         present = {
             book: stamp
@@ -77,22 +77,22 @@ class Inbox:
 def watch(inbox: Inbox, runner: Runner, stop: threading.Event) -> None:
     """Go on until `stop` is set. While nothing waits, no model is loaded."""
 
-    def keep_looking() -> None:
+    def keep_polling() -> None:
         try:
             while not stop.is_set():
-                inbox.look(time.monotonic())
-                stop.wait(_LOOK_SECONDS)
+                inbox.poll(time.monotonic())
+                stop.wait(_POLL_SECONDS)
         finally:
             stop.set()
 
     with ThreadPoolExecutor(1, "inbox") as thread:
-        looking = thread.submit(keep_looking)
+        polling = thread.submit(keep_polling)
         try:
-            while not stop.wait(_LOOK_SECONDS / 4):
+            while not stop.wait(_POLL_SECONDS / 4):
                 runner.run(stop)
         finally:
             stop.set()
-        looking.result()
+        polling.result()
 
 
 def _seems_whole(book: Path) -> bool:

@@ -1,4 +1,4 @@
-"""Gives each new book a folder, Author/Series/Title, and a job that fills it."""
+"""Gives each watched book a folder, Author/Series/Title, and a job that fills it."""
 
 import hashlib
 import itertools

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, NamedTuple
 import msgspec
 import xxhash
 
-from audiobook.files import read_record, write_record
+from audiobook.serialization import read_record, write_record
 
 # After so long without use, the system may have to read a mapped file from the disk again.
 IDLE_SECONDS = 60.0

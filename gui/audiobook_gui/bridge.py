@@ -1,4 +1,4 @@
-"""The one way from any other thread into the window's. A failure takes the route of a success."""
+"""The one way from any other thread into the window's. Results and errors both take it."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -42,7 +42,7 @@ class Bridge(QObject):
             future.add_done_callback(lambda outcome: self._post(partial(conclude, outcome)))
 
     def listener(self, hear: Callable[[Event], None]) -> Listener:
-        """One that any thread may call."""
+        """Return a listener that any thread may call."""
         return lambda event: self._post(partial(hear, event))
 
     def close(self) -> None:

@@ -31,7 +31,7 @@ from audiobook_gui.book.page import BookPage
 from audiobook_gui.choices.defaults import SettingsPage, VoicesPage
 from audiobook_gui.devices import DevicesPage
 from audiobook_gui.messages import APPLICATION
-from audiobook_gui.notices import Notices
+from audiobook_gui.notice_bar import NoticeBar
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.queue.page import QueuePage
 from audiobook_gui.ui import widgets
@@ -50,7 +50,7 @@ class Window(QMainWindow):
     def __init__(self, state: WindowState) -> None:
         super().__init__()
         self._state = state
-        self.notices = Notices()
+        self.notices = NoticeBar()
         self.link = QueueLink(self, state, self.notices.report)
         self.background = Background(self, self.notices.report)
         self.preview = Preview(self.background, self.notices.report)
@@ -170,7 +170,7 @@ class Window(QMainWindow):
             widgets.shortcut(self, sequence, action)
 
     def _prepare_book_page(self) -> None:
-        """Ahead of the first Edit, since making it and first drawing it are each a long frame."""
+        """Build it before the first Edit, because building and first drawing are both slow."""
         if self.link.jobs:
             self.link.changed.disconnect(self._prepare_book_page)
             QTimer.singleShot(_IDLE_MILLISECONDS, self, lambda: self._adopt(self.book))

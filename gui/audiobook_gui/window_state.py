@@ -1,4 +1,4 @@
-"""What the window remembers of itself. The usual voice and folder are in the settings file."""
+"""The window's size, theme and the like. The usual voice and folder are in the settings file."""
 
 from contextlib import suppress
 

@@ -88,7 +88,7 @@ class User:
     def watch(self):
         for _ in range(2):
             self.clock += 10
-            self.watcher.look(self.clock)
+            self.watcher.poll(self.clock)
         run(self.queue)
 
     def audiobooks(self):

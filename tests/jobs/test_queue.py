@@ -90,7 +90,7 @@ def test_moving_jobs_is_moving_in_a_list(moves):
     with Queue(private=True) as queue:
         expected = add(queue, *"abcde")
         for job_id, index in moves:
-            queue.move(job_id, index)
+            queue.move([job_id], index)
             expected.remove(job_id)
             expected.insert(index, job_id)
         expected += add(queue, "f")

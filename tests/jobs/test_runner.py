@@ -162,7 +162,7 @@ def test_books_that_come_during_a_run_are_checked_and_taken_in_order(queue, writ
     queue.add([write_book("red", 100)], Settings())
     with held_run(queue):
         queue.add([write_book("blue"), write_book("green", 60)], Settings())
-        queue.move(3, 0)
+        queue.move([3], 0)
         queue.pause(2)
     wait_until(lambda: statuses(queue) == ["done", "done", "paused"])
     assert [job.title for job in queue.jobs()] == ["green", "red", "blue.md"]

@@ -33,9 +33,9 @@ class Watch:
         )
 
     def wait(self, seconds=10):
-        self.inbox.look(self.clock)
+        self.inbox.poll(self.clock)
         self.clock += seconds
-        self.inbox.look(self.clock)
+        self.inbox.poll(self.clock)
 
     def drop(self, name, text="It rained.", metadata=METADATA):
         return write_epub(self.folder / name, [f"<p>{text}</p>"], metadata=metadata)

@@ -18,9 +18,10 @@ from audiobook.engines.kokoro.model_cache import FORMS_VERSION, last_repair_time
 from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
 from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import Listener
-from audiobook.files import lock_at, make_folder, read_record, write_record, writing_in
+from audiobook.files import lock_at, make_folder, writing_in
 from audiobook.paths import state_folder
 from audiobook.processes.worker import WorkerError
+from audiobook.serialization import read_record, write_record
 from audiobook.settings import Device
 from audiobook.synthesis.devices import Processor, TestingDevice, host, is_plausible_speed
 from audiobook.synthesis.devices.audio_checks import difference_from

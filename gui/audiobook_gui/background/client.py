@@ -11,7 +11,7 @@ from audiobook.processes.worker import Worker, WorkerError
 from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.bridge import Bridge, OnFailure, Value, discard
 
-_REST_MILLISECONDS = 30_000
+_IDLE_MILLISECONDS = 30_000
 _REQUESTS_AT_ONCE = 6
 
 Arguments = TypeVarTuple("Arguments")
@@ -27,8 +27,8 @@ class Background(QObject):
         self._bridge = Bridge(self, _REQUESTS_AT_ONCE)
         self._worker: Worker[BackgroundService] | None = None
         self._unanswered = 0
-        self._rest = QTimer(self, interval=_REST_MILLISECONDS)
-        self._rest.timeout.connect(self._stop_if_idle)
+        self._idle_timer = QTimer(self, interval=_IDLE_MILLISECONDS)
+        self._idle_timer.timeout.connect(self._stop_if_idle)
 
     @property
     def busy(self) -> bool:
@@ -63,10 +63,10 @@ class Background(QObject):
 
     def keep_warm(self, wanted: bool) -> None:
         """Unless it is wanted, an idle process ends after a while and frees its memory."""
-        (self._rest.stop if wanted else self._rest.start)()
+        (self._idle_timer.stop if wanted else self._idle_timer.start)()
 
     def close(self) -> None:
-        self._rest.stop()
+        self._idle_timer.stop()
         self._stop()
         self._bridge.close()
 

@@ -1,4 +1,4 @@
-"""What the background sends back. Unpickling these imports nothing heavy."""
+"""What the background process sends back. Unpickling these imports nothing heavy."""
 
 from dataclasses import dataclass
 from pathlib import Path

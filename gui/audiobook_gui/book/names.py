@@ -1,6 +1,7 @@
 """The names whose sound was guessed, each to be heard and corrected."""
 
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QRectF, Qt, Signal
@@ -19,7 +20,6 @@ from audiobook_gui.background.client import Background
 from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Name, Outline
 from audiobook_gui.background.service import BackgroundService
-from audiobook_gui.book.corrections import read_corrections, save_correction
 from audiobook_gui.messages import explain
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.ui import widgets
@@ -64,7 +64,7 @@ class _Names(Table[Name]):
 
 
 class _Field(QStyledItemDelegate):
-    """Looks like a text field before it is one."""
+    """Draws a cell as a text field, so that the user sees that it can be edited."""
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index.sibling(-1, -1))
@@ -126,7 +126,7 @@ class NameList(QWidget):
         self._look_up()
 
     def _look_up(self) -> None:
-        """Only once the tab shows, since it goes through the whole book."""
+        """This reads the whole book, so it waits until the tab is shown."""
         book, settings = self._outline, self._settings
         asked = book and (
             book.path,
@@ -203,3 +203,24 @@ class NameList(QWidget):
             asked = self._asked
             save = partial(save_correction, book.corrections_path, word, sound)
             self._link.in_turn(save, saved)
+
+
+def read_corrections(path: Path) -> dict[str, str]:
+    """`path` is the book's corrections file, which `audiobook fix` also writes."""
+    from audiobook.text.lexicon_file import read_entries
+
+    return {
+        entry.word: entry.respelling or f"/{entry.ipa}/"
+        for entry in (read_entries(path) if path.exists() else ())
+    }
+
+
+def save_correction(path: Path, word: str, sound: str) -> dict[str, str]:
+    """Returns them all. With no `sound`, the word's correction is taken back."""
+    from audiobook.text.lexicon_file import parse_entry, remove_entry, save_entry
+
+    if sound:
+        save_entry(path, parse_entry(f"{word} = {sound}"))
+    else:
+        remove_entry(path, word)
+    return read_corrections(path)

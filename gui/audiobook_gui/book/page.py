@@ -50,9 +50,9 @@ class BookPage(QWidget):
         self.job: Job | None = None
         self.outline: Outline | None = None
         self._settings = Settings()
-        self._on_trial: dict[str, Any] = {}  # changes for which the book is being read
+        self._pending: dict[str, Any] = {}  # changes for which the book is being read
         self._visit = 0  # counted, so that a late answer about another book is dropped
-        self._nothing_ticked = False  # which settings cannot say, since no numbers mean all
+        self._nothing_ticked = False  # `Settings` cannot hold this: no chapters means all
         self._failure: str | None = None  # why the book cannot be shown
         self.back = Button("Back to the books", self.left.emit, "back", "icon")
         self.header = BookHeader()
@@ -96,7 +96,7 @@ class BookPage(QWidget):
         self.chapters.fill(())
         self.skipped.fill(())
         self.tabs.setCurrentIndex(0)
-        self._on_trial = {}
+        self._pending = {}
         self._read({})
 
     def edit(self, changes: dict[str, Any]) -> None:
@@ -134,7 +134,7 @@ class BookPage(QWidget):
         def refused(error: BaseException) -> None:
             if visit != self._visit:
                 return
-            self._on_trial = {}
+            self._pending = {}
             if self.outline:
                 self._report(error)
             else:
@@ -154,7 +154,7 @@ class BookPage(QWidget):
         self._ask(BackgroundService.skipped_text, {}, number, then=then)
 
     def _read(self, changes: dict[str, Any]) -> None:
-        self._on_trial = changes = self._on_trial | changes
+        self._pending = changes = self._pending | changes
         assert self.job
         numbering = (self.outline or self.job).numbering
         self._ask(
@@ -163,13 +163,11 @@ class BookPage(QWidget):
         self._display()
 
     def _show_outline(self, changes: dict[str, Any], outline: Outline) -> None:
-        if changes != self._on_trial:
-            return  # the user has gone on
-        before, self.outline, self._on_trial = self.outline, outline, {}
+        if changes != self._pending:
+            return  # the user has made a newer change
+        before, self.outline, self._pending = self.outline, outline, {}
         self._save(changes | outline.choices)
-        self.chapters.fill(outline.chapters)
-        self.skipped.fill(outline.skipped)
-        self._display()
+        self._show_lengths(outline)
         if not before:
             self._fetch_cover({})
             self.voice.load(self._settings, outline)
@@ -210,7 +208,7 @@ class BookPage(QWidget):
 
     def _display(self) -> None:
         assert self.job
-        job, book, settings = self.job, self.outline, replace(self._settings, **self._on_trial)
+        job, book, settings = self.job, self.outline, replace(self._settings, **self._pending)
         locked = job.status in _LOCKS
         known_author = ", ".join(job.summary.authors) if job.summary else ""
         self.header.display(
@@ -226,7 +224,7 @@ class BookPage(QWidget):
         self.start_button.relabel(_BUTTONS.get(job.status, "Retry"), "play")
         is_in_line = job.status is Status.QUEUED and self._link.busy
         self.start_button.setVisible(not locked and not is_in_line)
-        self.start_button.setEnabled(not (self._nothing_ticked or self._on_trial))
+        self.start_button.setEnabled(not (self._nothing_ticked or self._pending))
         if locked:
             text, offer = _LOCKS[job.status]
             self.banner.tell(text, (offer, partial(self._link.reopen, job.id)))

@@ -45,7 +45,7 @@ class Choice(QComboBox):
         self.addItems(list(options.values()))
 
     def display(self, value: object) -> None:
-        """One that is not on offer, as the terminal may set, joins the list."""
+        """A value that is not in the list, as the terminal may have set, is added to it."""
         if value not in self._values:
             self._values.append(value)
             self.addItem(str(value))
@@ -91,7 +91,7 @@ class Form(QWidget):
         self._displays: dict[str, Callable[[Any], None]] = {}
 
     def load(self, settings: Settings) -> None:
-        """Start afresh, where `display` follows an edit."""
+        """Show new settings. After an edit, `display` is called instead."""
         self.display(settings)
 
     def display(self, settings: Settings) -> None:

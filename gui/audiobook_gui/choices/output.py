@@ -1,4 +1,4 @@
-"""What is written, and where."""
+"""The form for the output folder, the format and the advanced settings."""
 
 from pathlib import Path
 from typing import Any
@@ -13,43 +13,31 @@ from audiobook_gui.ui.widgets import STRETCH, Button, card, column, framed, lay_
 
 # A field of Settings, its name, and its values. With no values it is on or off.
 _Field = tuple[str, str, dict[Any, str]]
+_FORMATS = {
+    Format.M4B: "M4B, for audiobook players",
+    Format.MP3: "MP3, a file for each chapter",
+    Format.OPUS: "Opus, the smallest",
+}
+_NOTES = {
+    Notes.SKIP: "Leave them out",
+    Notes.INLINE: "Read after their paragraph",
+    Notes.CHAPTER_END: "Read at the end of the chapter",
+}
 _PLAIN: tuple[_Field, ...] = (
-    (
-        "format",
-        "Format",
-        {
-            Format.M4B: "M4B, for audiobook players",
-            Format.MP3: "MP3, a file for each chapter",
-            Format.OPUS: "Opus, the smallest",
-        },
-    ),
-    (
-        "notes",
-        "Footnotes",
-        {
-            Notes.SKIP: "Leave them out",
-            Notes.INLINE: "Read after their paragraph",
-            Notes.CHAPTER_END: "Read at the end of the chapter",
-        },
-    ),
+    ("format", "Format", _FORMATS),
+    ("notes", "Footnotes", _NOTES),
     ("subtitles", "Subtitles", {None: "None", Subtitles.VTT: "WebVTT", Subtitles.SRT: "SRT"}),
     ("read_along", "Also make a read-along EPUB, which marks each sentence as it is spoken", {}),
     ("overwrite", "Replace a file that is in the way", {}),
 )
 _PAUSES = {"0.7": "Shorter", "1": "Usual", "1.5": "Longer", "2": "Twice as long"}
+_BITRATES = {n: f"{n} kb/s" for n in (24, 32, 48, 64, 96, 128)}
+_LANGUAGES = {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()}
 _ADVANCED: tuple[_Field, ...] = (
     ("pauses", "Pauses", {Pauses.parse(factor): name for factor, name in _PAUSES.items()}),
-    (
-        "bitrate",
-        "Bitrate",
-        {None: "Automatic"} | {n: f"{n} kb/s" for n in (24, 32, 48, 64, 96, 128)},
-    ),
+    ("bitrate", "Bitrate", {None: "Automatic"} | _BITRATES),
     ("device", "Device", BACKENDS),
-    (
-        "language",
-        "Language",
-        {None: "As the book says"} | {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()},
-    ),
+    ("language", "Language", {None: "As the book says"} | _LANGUAGES),
     ("one_file", "One file, however long", {}),
     ("afresh", "Speak it all again, using no stored audio", {}),
     ("sample", "Only a sample of one minute", {}),

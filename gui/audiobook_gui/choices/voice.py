@@ -19,8 +19,9 @@ from audiobook_gui.ui.theme import font
 from audiobook_gui.ui.widgets import STRETCH, Button, card, column, label, row
 
 _AUTOMATIC = VoiceFacts("", "", "")
-_SPEED_STEPS = 20  # to a speed of 1
+_SPEED_STEPS = 20  # slider steps for a speed of 1
 _SHARE_STEPS = 10
+_FIRST_SHARE = 0.3  # of a second voice, until the user moves the slider
 _SENTENCES = {
     "en": "The rain had stopped by evening, and she opened the book where she had left it.",
     "es": "Al anochecer dejó de llover, y ella abrió el libro por donde lo había dejado.",
@@ -121,7 +122,9 @@ class VoiceForm(Form):
         self.language.display(self._chosen().language or listed.language)
         self._offer_partners(names[1] if names[1:] else None)
         with QSignalBlocker(self.share):
-            second = shares[1][1] / sum(weight for _, weight in shares) if names[1:] else 0.3
+            second = (
+                shares[1][1] / sum(weight for _, weight in shares) if names[1:] else _FIRST_SHARE
+            )
             self.share.setValue(round(second * _SHARE_STEPS))
         self._list_voices()
         self._background.ask(BackgroundService.warm_up, self.settings, self._book_language())

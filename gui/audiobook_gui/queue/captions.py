@@ -8,10 +8,10 @@ from PySide6.QtCore import QLocale, QTime
 
 from audiobook.jobs.forecast import Forecast
 from audiobook.jobs.job import Job, Status
-from audiobook.phrases import counted, rough_time
+from audiobook.phrases import CLOCK_ONLY_SECONDS, counted, rough_time
 from audiobook_gui.messages import dotted, for_window, pace
 
-# The others are told by how much work is left.
+# Queued and running jobs are described by the time that is left instead.
 _TALLIES = {
     Status.PAUSED: "paused",
     Status.DONE: "finished",
@@ -80,14 +80,13 @@ def overview(jobs: list[Job], forecast: Forecast, busy: bool) -> str:
     books, left = counted(forecast.book_count, "book"), forecast.seconds_left
     if not busy:
         return dotted(f"{books} ready", left and f"about {rough_time(left)} to convert", *tallies)
-    outlook = left and f"about {rough_time(left)} left"
+    remaining = left and f"about {rough_time(left)} left"
     if left and forecast.measured:
-        outlook = (
-            f"{rough_time(left)} left, until {_clock(datetime.now() + timedelta(seconds=left))}"
-        )
-    return dotted(f"{books} to go", outlook, *tallies)
+        remaining = f"{rough_time(left)} left, until {_clock_after(left)}"
+    return dotted(f"{books} to go", remaining, *tallies)
 
 
-def _clock(moment: datetime) -> str:
+def _clock_after(seconds: float) -> str:
+    moment = datetime.now() + timedelta(seconds=seconds)
     time = QLocale().toString(QTime(moment.hour, moment.minute), QLocale.FormatType.ShortFormat)
-    return time if moment - datetime.now() < timedelta(hours=20) else f"{moment:%d %b}"
+    return time if seconds < CLOCK_ONLY_SECONDS else f"{moment:%d %b}"

@@ -1,4 +1,4 @@
-"""The queue as the window's thread sees it: orders go out, and snapshots come back."""
+"""The queue as the window's thread sees it: it sends commands and receives snapshots."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -83,7 +83,7 @@ class QueueLink(QObject):
         self._order(lambda: self._supervisor.queue.remove(*job_ids))
 
     def move(self, job_ids: Sequence[int], index: int) -> None:
-        self._order(lambda: self._supervisor.move(job_ids, index))
+        self._order(lambda: self._supervisor.queue.move(job_ids, index))
 
     def reopen(self, job_id: int) -> None:
         self._order(lambda: self._supervisor.reopen(job_id))
@@ -149,7 +149,7 @@ class QueueLink(QObject):
             self.changed.emit()
 
     def _conclude(self) -> None:
-        """Work that the user stopped needs no announcing."""
+        """Announce the end of the queue, unless the user stopped it."""
         if self._state.flag("converting"):
             self._state.keep("converting", False)
         outcomes = (Status.DONE, Status.FAILED)

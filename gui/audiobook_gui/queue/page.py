@@ -119,7 +119,7 @@ class QueuePage(QStackedWidget):
 
     def _act(self, action: Action, jobs: list[Job]) -> None:
         link, job_ids = self._link, [job.id for job in jobs]
-        deeds: dict[Action, Callable[[], None]] = {
+        handlers: dict[Action, Callable[[], None]] = {
             Action.EDIT: lambda: self.edit_asked.emit(jobs[0]),
             Action.LISTEN: lambda: desktop.open_paths(jobs[0].outputs[:1]),
             Action.REVEAL: lambda: desktop.open_paths(map(_folder_of, jobs)),
@@ -133,7 +133,7 @@ class QueuePage(QStackedWidget):
             Action.FIRST: lambda: link.move(job_ids, 0),
         }
         try:
-            deeds[action]()
+            handlers[action]()
         except AudiobookError as error:
             self._report(error)
 

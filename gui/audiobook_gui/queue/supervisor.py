@@ -84,18 +84,6 @@ class Supervisor:
         sample = Path(str(resources.files("audiobook.assets") / "sample.epub"))
         self.queue.add([sample], replace(settings, output=folder))
 
-    def move(self, job_ids: Sequence[int], index: int) -> None:
-        """Put these jobs side by side, from that index on."""
-
-        def regroup() -> None:
-            for job_id in job_ids:  # out of the way first, so that the others' indexes hold still
-                self.queue.move(job_id, len(self.queue.jobs()))
-            others = len(self.queue.jobs()) - len(job_ids)
-            for place, job_id in enumerate(job_ids, min(max(index, 0), others)):
-                self.queue.move(job_id, place)
-
-        self.queue.database.atomically(regroup)
-
     def change_settings(
         self, job_id: int, settings: Settings, numbering: Numbering | None = None
     ) -> None:

@@ -1,13 +1,13 @@
-"""A message in place, with at most one thing to do about it."""
+"""A strip that shows a message, with at most one button."""
 
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAccessible, QAccessibleEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QProgressBar
 
 from audiobook_gui.ui import icons
-from audiobook_gui.ui.widgets import Button, label, lay_out, progress_bar, row, set_tone
+from audiobook_gui.ui.widgets import Button, label, lay_out, row
 
 Offer = tuple[str, Callable[[], object]]  # a button's text, and what it does
 _GLYPH_WIDTH = 42
@@ -22,7 +22,8 @@ class Banner(QFrame):
         self.message.setMinimumHeight(34)
         self.button = Button("", self._accept)
         self._offer: Offer | None = None
-        self._bar = progress_bar("Progress")
+        self._bar = QProgressBar(textVisible=False, maximum=1000)
+        self._bar.setAccessibleName("Progress")
         self._bar.setFixedWidth(180)
         close = Button("Dismiss", self.hide, "close", "icon")
         layout = row(self.message, self._bar, self.button, close)
@@ -53,7 +54,8 @@ class Banner(QFrame):
         self.button.setVisible(offer is not None)
         self._bar.setVisible(fraction is not None)
         self._bar.setValue(round((fraction or 0) * self._bar.maximum()))
-        set_tone(self, tone)
+        self.setProperty("tone", tone)
+        self.style().polish(self)
         self.show()
 
     def _accept(self) -> None:

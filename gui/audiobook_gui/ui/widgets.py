@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QMainWindow,
-    QProgressBar,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -24,7 +23,6 @@ from audiobook_gui.ui import icons
 from audiobook_gui.ui.theme import font
 
 PAGE_MARGINS = (28, 20, 28, 20)
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 STRETCH = None
 
 Part = QWidget | QLayout | int | None  # a number is a gap, and STRETCH takes up the slack
@@ -57,7 +55,7 @@ class Button(QPushButton):
         super().changeEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in ENTER_KEYS:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.click()
         else:
             super().keyPressEvent(event)
@@ -83,24 +81,13 @@ def heading(text: str, scale: float = 1.1) -> QLabel:
 
 def page_header(text: str, note: QLabel, *buttons: QWidget) -> QVBoxLayout:
     title = heading(text, 1.7)
-    title.setMinimumHeight(36)  # a button's, so that titles stand alike with and without them
+    title.setMinimumHeight(36)  # a button's height, so that a header without one lines up
     return column(row(title, STRETCH, *buttons), note, spacing=0)
 
 
-def set_tone(widget: QWidget, tone: str) -> None:
-    widget.setProperty("tone", tone)
-    widget.style().polish(widget)
-
-
 def tip(text: str) -> str:
-    """Tips are always open to markup, so the text is escaped."""
+    """Qt always reads a tooltip as markup, so the text is escaped."""
     return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>'
-
-
-def progress_bar(name: str) -> QProgressBar:
-    bar = QProgressBar(textVisible=False, maximum=1000)
-    bar.setAccessibleName(name)
-    return bar
 
 
 def row(*parts: Part, spacing: int = 8) -> QHBoxLayout:
@@ -120,13 +107,6 @@ def framed(layout: QLayout, name: str = "", margins: tuple[int, ...] = (0, 0, 0,
 
 def card(layout: QLayout, padding: int = 16) -> QFrame:
     return framed(layout, "card", (padding,) * 4)
-
-
-def rule() -> QFrame:
-    line = QFrame()
-    line.setObjectName("rule")
-    line.setFixedHeight(1)
-    return line
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

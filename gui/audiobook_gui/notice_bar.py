@@ -11,7 +11,7 @@ from audiobook_gui.ui.banner import Banner
 from audiobook_gui.ui.widgets import column, lay_out
 
 
-class Notices(QWidget):
+class NoticeBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.activity, self.problem = Banner(closable=False), Banner()
