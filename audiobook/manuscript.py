@@ -19,7 +19,7 @@ _CJK_WRAP = re.compile(f"(?<={_CJK_EDGE})[ \t\r]*\n[ \t\r\n]*(?={_CJK_EDGE})")
 
 
 class Reason(StrEnum):
-    """Why text is left out."""
+    """Why text is left out. A member's name is public: FRONT_MATTER is the kind `front-matter`."""
 
     COVER = "cover"
     CONTENTS = "contents"
@@ -37,6 +37,13 @@ class Reason(StrEnum):
     LINE_NUMBERS = "line numbers"
     RUBY = "ruby readings"
     PICTURES = "picture placeholders"
+    # These four are read unless the listener excludes them; see `mark_excludable`.
+    TABLES = "table"
+    AUTHORS_NOTES = "author's note"
+    FRONT_MATTER = "front matter"
+    BACK_MATTER = "back matter"
+    # New reasons go at the end.
+    CODE = "code listing"
 
 
 # These turn up all through a book, so each is listed once, and none interrupts a chapter.
@@ -75,6 +82,7 @@ class Passage:
     level: int = 0  # of a heading element, from 1
     prominence: float = 1.0  # type size against the default, and a little more for bold
     left_out: Reason | None = None
+    excludable: tuple[Reason, ...] = ()  # the kinds that it is of, which are read by default
     note: list["Passage"] | None = None  # the whole note that this is part of
     cites: list[list["Passage"]] = field(default_factory=list)  # the notes that it refers to
     text: str = field(init=False)  # without the runs that are left out
@@ -155,6 +163,13 @@ def narrated_words(passages: Iterable[Passage]) -> int:
 def leave_out(passages: Iterable[Passage], reason: Reason) -> None:
     for passage in passages:
         passage.left_out = passage.left_out or reason
+
+
+def mark_excludable(passages: Iterable[Passage], kind: Reason) -> None:
+    """They are still read, unless the listener excludes that kind."""
+    for passage in passages:
+        if kind not in passage.excludable:
+            passage.excludable += (kind,)
 
 
 def _gap_left_by(run: Run) -> str:

@@ -11,6 +11,9 @@ from audiobook.errors import UsageError
 from audiobook.manuscript import SCATTERED, Passage, Reason, Run
 from audiobook.structure.language import primary
 
+# Users' queues hold the numbers of these pieces, so the pieces of all later reasons follow them.
+NUMBERED_FIRST = frozenset([*Reason][: [*Reason].index(Reason.PICTURES) + 1])
+
 
 @dataclass
 class _Piece:
@@ -109,7 +112,6 @@ class Narration:
 
 def _pieces(passages: list[Passage]) -> list[_Piece]:
     """Stretches of passages in reading order, then what is left out of lines all through."""
-    stretches = []
     scattered: dict[Reason, _Piece] = {}
 
     def scatter(reason: Reason, part: Passage | Run) -> None:
@@ -121,11 +123,20 @@ def _pieces(passages: list[Passage]) -> list[_Piece]:
         for run in passage.runs:
             if run.left_out and not run.text.isspace():
                 scatter(run.left_out, run)
-    texts = (passage for passage in passages if passage.words and passage.left_out not in SCATTERED)
+    first = [*_stretches(passages, NUMBERED_FIRST - SCATTERED, SCATTERED & NUMBERED_FIRST)]
+    first += (piece for piece in scattered.values() if piece.reason in NUMBERED_FIRST)
+    later = [*_stretches(passages, set(Reason) - NUMBERED_FIRST - SCATTERED, SCATTERED)]
+    later += (piece for piece in scattered.values() if piece.reason not in NUMBERED_FIRST)
+    return first + later
+
+
+def _stretches(
+    passages: list[Passage], reasons: Collection[Reason], passed_over: Collection[Reason]
+) -> Iterator[_Piece]:
+    texts = (p for p in passages if p.words and p.left_out not in passed_over)
     for (reason, _), group in groupby(texts, key=lambda p: (p.left_out, p.document)):
-        if reason:
-            stretches.append(_Piece(reason, [*group]))
-    return [*stretches, *scattered.values()]
+        if reason and reason in reasons:
+            yield _Piece(reason, [*group])
 
 
 def _block(passage: Passage, restored: set[Reason], home_languages: set[str]) -> Block:
