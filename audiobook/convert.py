@@ -10,11 +10,12 @@ from pathlib import Path
 from audiobook.catalog.manifest import Manifest
 from audiobook.catalog.source import Source
 from audiobook.conversion.freshness import manifest_if_up_to_date
+from audiobook.engines import engine_of
 from audiobook.events import Listener, MadeByOlderRules, ignore
 from audiobook.output.destination import Destination
 from audiobook.settings import Settings
+from audiobook.speech import Synthesizer
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.synthesizer import Synthesizer
 
 _DEFAULTS = Settings()
 
@@ -59,8 +60,7 @@ def convert(
             return replace(_result(book, manifest, started), up_to_date=True)
         destination.check_free()
         synthesizer = synthesizer or stack.enter_context(Pool(settings.device, listener))
-        if isinstance(synthesizer, Pool):  # only a pool has a model of its own to load
-            synthesizer.start()
+        synthesizer.start(engine_of(settings.voice or settings.usual_voice))
 
         # These are imported late, so that the model loads meanwhile and a rerun never needs them.
         from audiobook.conversion import assembly, cache, preflight, publication, recording

@@ -2,27 +2,24 @@
 
 from collections.abc import Callable
 
-from audiobook.engines.kokoro.download import fetch
-from audiobook.engines.kokoro.model_cache import Forms
-from audiobook.engines.kokoro.voices import list_voices, load_voice
-from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
+from audiobook.engines import ENGINES, list_voices, load_voice
 from audiobook.errors import DownloadError
 from audiobook.events import Listener
 from audiobook.settings import Device
 from audiobook.synthesis.devices.selection import choose_setups
-from audiobook.synthesis.worker_slot import check_built_forms, forms_for, lone_cpu_station
+from audiobook.synthesis.worker_slot import lone_cpu_slot, repair_model
 from audiobook.text.tagger import check_tagger_files
 
 
 def _prepare_model(listener: Listener) -> None:
-    fetch(*PUBLIC_GRAPH, listener)  # even if the forms are built: a later GPU needs other ones
-    check_built_forms(listener)
-    with lone_cpu_station(listener) as cpu:
-        cpu.ready()
-    forms = Forms(listener)
-    for setup in choose_setups(Device.AUTO, 0, listener):
-        for form in forms_for(setup):  # a GPU's verdict may have outlived its forms
-            forms.ensure(form)
+    for engine in ENGINES:
+        files = engine.files(listener)
+        files.download()
+        repair_model(engine, listener)
+        with lone_cpu_slot(engine, listener) as cpu:
+            cpu.ready()
+        for setup in choose_setups(engine, Device.AUTO, 0, listener):
+            files.check(setup, build=True)  # a GPU's verdict may have outlived its files
 
 
 def _prepare_voices(listener: Listener) -> None:

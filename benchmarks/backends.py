@@ -20,39 +20,43 @@ from pathlib import Path
 import numpy as np
 from workload import random_weights, utterances
 
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines import engine_of
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
+from audiobook.engines.kokoro.tokens import SAMPLE_RATE
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
+from audiobook.hardware import Setup
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Setup
-from audiobook.synthesis.devices.selection import choose_setups, survey
+from audiobook.speech import Clip, Utterance
+from audiobook.synthesis.devices.selection import choose_setups, discover_gpus
 from audiobook.synthesis.devices.sizing import Verdict, longest_strip, setup_for
 from audiobook.synthesis.pool import Pool
 
 
 def build_with_random_weights() -> None:
     weights = random_weights()
-    forms = Forms(ignore, lambda _: weights)
-    forms.recurrent()
-    forms.matrix_product()
-    forms.strip(VOCODER, half=True)
+    cache = ModelCache(ignore, lambda _: weights)
+    cache.recurrent()
+    cache.matrix_product()
+    cache.strip(VOCODER, half=True)
     for segment in (PROSODY, VOCODER):
-        forms.cpu_constants(segment)
-        forms.strip(segment, half=False)
-        forms.ncnn(segment)
+        cache.cpu_constants(segment)
+        cache.strip(segment, half=False)
+        cache.ncnn(segment)
 
 
 def contenders(only: list[str] | None) -> dict[str, list[Setup]]:
     """No trial comes first, since random weights would fail one."""
-    found = {"cpu": choose_setups(Device.CPU, 0, ignore)} if not only or "cpu" in only else {}
-    for gpu in survey(ignore):
+    on_cpu = choose_setups(engine_of(), Device.CPU, 0, ignore)
+    found = {"cpu": on_cpu} if not only or "cpu" in only else {}
+    for gpu in discover_gpus(ignore):
         if gpu.obstacle:
             print(f"{gpu.label}: {gpu.obstacle}")
         elif gpu.backend in only if only else not gpu.emulated:
             for half in (True, False):
-                fed_as_fast = setup_for(gpu, Verdict(500, half, longest_strip(gpu, half)))
+                frames = longest_strip(engine_of(), gpu, half)
+                fed_as_fast = setup_for(gpu, Verdict(500, half, frames))
                 found[f"{gpu.label} fp{16 if half else 32}"] = [replace(fed_as_fast, speed=0.01)]
     return found
 
@@ -83,7 +87,7 @@ def main() -> None:
     clips: list[Clip] = []
     with tempfile.TemporaryDirectory() as scratch:
         if options.random_weights:
-            runtimes = Forms(ignore).folder.with_name("runtimes")
+            runtimes = ModelCache(ignore).folder.with_name("runtimes")
             if runtimes.is_dir():
                 Path(scratch, "runtimes").symlink_to(runtimes)
             os.environ["AUDIOBOOK_MODELS"] = scratch

@@ -16,19 +16,22 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 import psutil
 
+from audiobook.engines import load_voice
 from audiobook.engines.kokoro.download import fetch
-from audiobook.engines.kokoro.model_cache import Forms
-from audiobook.engines.kokoro.voices import NARRATOR, load_voice
+from audiobook.engines.kokoro.model_cache import ModelCache
+from audiobook.engines.kokoro.runners import load_model
+from audiobook.engines.kokoro.voices import NARRATOR, StyledVoice
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import ignore
-from audiobook.synthesis.backends.loading import load_model
-from audiobook.synthesis.devices import Setup
+from audiobook.hardware import Setup
 from audiobook.text.script import ScriptWriter
 
+VOICE = cast(StyledVoice, load_voice(NARRATOR))
 PEERS = Path(__file__).with_name("peers")
 INT8_GRAPH = "onnx/model_quantized.onnx", "fbae9257e1e05ffc"
 AUDIOBOOK = [sys.executable, "-m", "audiobook"]
@@ -51,10 +54,10 @@ def measure(command: list[str | Path], home: Path) -> tuple[float, float]:
 
 def write_sentences(text: str, path: Path) -> None:
     """Each with the tokens and durations that the PyTorch peer takes."""
-    model, voice, sentences = load_model(Setup(), Forms(ignore)), load_voice(NARRATOR), []
+    model, sentences = load_model(Setup(), ModelCache(ignore)), []
     with ScriptWriter("en-us") as writer:
         for sentence in re.split(r"(?<!Mr\.|Dr\.)(?<=[.!?])\s+|\n+", text):
-            utterance = voice.utterance(writer.phonemes(sentence)[:510])
+            utterance = VOICE.utterance(writer.phonemes(sentence)[:510])
             durations = model.time([utterance])[0].durations.tolist()
             tokens = utterance.tokens.tolist()
             sentences.append({"text": sentence, "tokens": tokens, "durations": durations})
@@ -66,7 +69,7 @@ def contenders(options: argparse.Namespace, folder: Path) -> dict[str, list[str 
     text = "\n".join(c["text"] for c in report["chapters"] if c["number"] in options.chapters)
     print(f"{len(text.split())} words")
     write_sentences(text, sentences := folder / "sentences.json")
-    np.savez(voices := folder / "voices.npz", narrator=load_voice(NARRATOR).styles[:, None])
+    np.savez(voices := folder / "voices.npz", narrator=VOICE.styles[:, None])
     fp32, int8 = fetch(*PUBLIC_GRAPH, ignore), fetch(*INT8_GRAPH, ignore)
 
     def public_graph(model: Path, *runtime: str) -> list[str | Path]:

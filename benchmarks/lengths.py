@@ -1,8 +1,8 @@
 """Fits the estimate of an audiobook's length to the model, and checks it on other text.
 
-`fit` prints the tables of conversion/length/paces.py. It uses texts/fit and every other chapter
-of the books that it is given. `check` prints the estimate's errors on texts/check and on the
-remaining chapters of its books.
+`fit` prints the tables of engines/kokoro/voice_table.py. It uses texts/fit and every other
+chapter of the books that it is given. `check` prints the estimate's errors on texts/check and on
+the remaining chapters of its books.
 """
 
 import argparse
@@ -18,7 +18,9 @@ from true_lengths import Stopwatch, random_blocks
 from audiobook.book import Block, Book
 from audiobook.conversion.length.counting import count_text
 from audiobook.conversion.length.estimate import Cuts, Pace, estimate_seconds
-from audiobook.engines.kokoro.voices import NARRATOR, list_voices
+from audiobook.engines import list_voices
+from audiobook.engines.kokoro.voice_table import HUB_VOICES
+from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.reading import read_book
 from audiobook.settings import MAX_SPEED, Pauses, Settings
 
@@ -72,13 +74,14 @@ def fit(books: Sequence[Book], stopwatch: Stopwatch) -> None:
     print("}\n# Each token is rounded to whole frames, so speech is not quite as fast as is asked.")
     print("SPEED_STRETCHES =", {s: round(length / lengths[1], 2) for s, length in lengths.items()})
 
-    print("VOICE_STRETCHES = {")
+    print("HUB_VOICES = {")
     top = seconds("en-us", NARRATOR, MAX_SPEED) / seconds("en-us", NARRATOR)
-    for voice in list_voices():
+    for voice in (each for each in list_voices() if each.name in HUB_VOICES):
         usual = seconds(voice.language, voice.name)
         stretch = usual / seconds(voice.language.replace("en-gb", "en-us"), NARRATOR)
         at_top_speed = seconds(voice.language, voice.name, MAX_SPEED) / usual / top
-        print(f'    "{voice.name}": Stretch({stretch:.2f}, {at_top_speed:.2f}),')
+        checksum = HUB_VOICES[voice.name].checksum
+        print(f'    "{voice.name}": HubVoice("{checksum}", {stretch:.2f}, {at_top_speed:.2f}),')
     print("}")
 
 

@@ -29,11 +29,12 @@ from hums import Hums
 from audiobook.book import Chapter
 from audiobook.conversion.edition import Edition
 from audiobook.convert import convert
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
+from audiobook.engines.kokoro.tokens import SAMPLE_RATE
 from audiobook.errors import CancelledError
 from audiobook.events import Event, WritingOutput, ignore
 from audiobook.reading import read_book
 from audiobook.settings import Settings
+from audiobook.speech import Clip, Utterance
 
 STOP_SHARE = 0.9
 MOST_RESUME_SECONDS = 15

@@ -3,8 +3,8 @@
 import random
 import shelve
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -13,14 +13,15 @@ from audiobook.book import Block, Chapter
 from audiobook.conversion.length.estimate import Pace
 from audiobook.conversion.narrator import Narrator
 from audiobook.conversion.plan import Line, plan_lines
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines import load_voice
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.operations import STYLE_SIZE
-from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Floats
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines.kokoro.runners import load_model
+from audiobook.engines.kokoro.tokens import FRAME_SAMPLES, SAMPLE_RATE, StyledUtterance
 from audiobook.events import ignore
+from audiobook.hardware import Setup
 from audiobook.settings import Format
-from audiobook.synthesis.backends.loading import load_model
-from audiobook.synthesis.devices import Setup
+from audiobook.speech import Floats
 from audiobook.text.typography import MARKS
 
 _CODEC = codec_for(Format.M4B)
@@ -32,7 +33,7 @@ class Stopwatch:
     """The durations are kept in `cache`, so that a second run needs little of the model."""
 
     def __init__(self, cache: Path) -> None:
-        self._model = load_model(Setup(), Forms(ignore))
+        self._model = load_model(Setup(), ModelCache(ignore))
         self._frames: shelve.Shelf[Floats] = shelve.open(cache)  # noqa: SIM115 - see `close`
 
     def close(self) -> None:
@@ -50,7 +51,7 @@ class Stopwatch:
 
     def _line_seconds(self, line: Line) -> float:
         phonemes, speed = line.chunk.phonemes, line.narrator.speed
-        utterance = replace(line.utterance, speed=1.0)
+        utterance = cast(StyledUtterance, line.voice.utterance(phonemes))
         if utterance.key not in self._frames:
             style = utterance.style[STYLE_SIZE:]
             (encoding,) = self._model.recurrent.encode([utterance.tokens], [style])
@@ -58,7 +59,7 @@ class Stopwatch:
         durations = np.rint(self._frames[utterance.key][1:-1] / speed).clip(1)
         first = len(phonemes) - len(phonemes.lstrip(MARKS + " "))
         frames = float(durations[first : len(phonemes.rstrip(MARKS + " "))].sum())
-        return frames / FRAMES_PER_SECOND - _TRIMMED_SECONDS / speed
+        return frames * FRAME_SAMPLES / SAMPLE_RATE - _TRIMMED_SECONDS / speed
 
 
 def _lines(blocks: Sequence[Block], pace: Pace) -> list[Line]:

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
-from audiobook.engines.kokoro.speech import Utterance
-from audiobook.engines.kokoro.voices import NARRATOR, load_voice
+from audiobook.engines import load_voice
+from audiobook.engines.kokoro.tokens import FRAMES_PER_TOKEN
+from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.engines.kokoro.weights import Weights, load_weights
 from audiobook.events import ignore
-from audiobook.synthesis.backlog import FRAMES_PER_TOKEN
+from audiobook.speech import Utterance
 
 FACTS = Path(__file__).with_suffix(".json")
 PHONEMES = "ðə tˈId kˈAm ɪn ˈOvəɹ ðə flˈæts, ænd ðə bˈOts bəɡˈæn tə lˈɪft æt ðɛɹ mˈʊɹɪŋz. "

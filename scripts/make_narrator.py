@@ -7,10 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines.kokoro.voices import load_styles
+from audiobook.events import ignore
 
 SHARES = {"af_heart": 0.7, "af_bella": 0.3}
 
 if __name__ == "__main__":
-    blend = sum(share * load_voice(name).styles for name, share in SHARES.items())
+    blend = sum(share * load_styles(name, ignore) for name, share in SHARES.items())
     np.save(Path(__file__).parents[1] / "assets" / "narrator.npy", np.asarray(blend, np.float16))

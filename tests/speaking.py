@@ -6,11 +6,11 @@ from functools import cache
 
 import numpy as np
 
-from audiobook.engines.kokoro.model_cache import Forms
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines import load_voice
+from audiobook.engines.kokoro.model_cache import ModelCache
+from audiobook.engines.kokoro.runners import load_model
 from audiobook.events import ignore
-from audiobook.synthesis.backends.loading import load_model
-from audiobook.synthesis.devices import Setup
+from audiobook.hardware import Setup
 
 PHRASES = ["jˈɛs.", "ɡˈʊd mˈɔɹnɪŋ.", "ðə ɹˈAn hæd stˈɑpt.", "hˈu ɡˈOz ðˈɛɹ, æt ðɪs ˈWəɹ?"]
 
@@ -21,7 +21,7 @@ def utterance(phonemes, voice="narrator", speed=1.0):
 
 @cache
 def cpu_model():
-    return load_model(Setup(), Forms(ignore))
+    return load_model(Setup(), ModelCache(ignore))
 
 
 class Recorder:

@@ -17,7 +17,7 @@ from audiobook.catalog.manifest import Manifest, all_headers
 from audiobook.catalog.names import output_path
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.preflight import appraise
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines import load_voice
 from audiobook.errors import BookError, CancelledError, LanguageError, OutputError, UsageError
 from audiobook.settings import Format, Settings
 from audiobook.synthesis.clip_store import ClipStore

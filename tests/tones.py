@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip
+from audiobook.engines.kokoro.tokens import SAMPLE_RATE
+from audiobook.speech import Clip
 
 
 def tone(seconds, hertz=440, amplitude=0.1):
@@ -22,7 +23,7 @@ def with_silence(samples):
 class ToneSynthesizer:
     """Each utterance has a pitch and a level of its own, and they finish out of order."""
 
-    appetite = 4
+    capacity = 4
     devices = ("tones",)
 
     def __init__(self):
@@ -30,6 +31,9 @@ class ToneSynthesizer:
         self.most_unfinished = 0
         self._futures = []
         self._threads = ThreadPoolExecutor(3)
+
+    def start(self, engine):
+        pass
 
     def submit(self, utterance):
         self.keys.append(utterance.key)

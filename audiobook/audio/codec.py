@@ -10,12 +10,10 @@ from fractions import Fraction
 import av
 import numpy as np
 
+from audiobook.audio import OUTPUT_SAMPLE_RATE
 from audiobook.audio.mastering import Pcm
-from audiobook.engines.kokoro.speech import SAMPLE_RATE
 from audiobook.errors import OutputError
 from audiobook.settings import Format
-
-TIME_BASE = Fraction(1, SAMPLE_RATE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,11 @@ class Codec:
     sample_format: str = "fltp"
     # Silence before each clip, which brings a running decoder and a fresh encoder to one state.
     lead_samples: int = 0
+    sample_rate: int = OUTPUT_SAMPLE_RATE
+
+    @property
+    def time_base(self) -> Fraction:
+        return Fraction(1, self.sample_rate)
 
     @property
     def bytes_per_second(self) -> float:
@@ -36,16 +39,16 @@ class Codec:
 
     @property
     def packet_seconds(self) -> float:
-        return self.packet_samples / SAMPLE_RATE
+        return self.packet_samples / self.sample_rate
 
     @property
     def join_seconds(self) -> float:
         """The mean silence that a join adds: the delay, the lead and half a packet of padding."""
-        return (self.delay_samples + self.lead_samples + self.packet_samples / 2) / SAMPLE_RATE
+        return (self.delay_samples + self.lead_samples + self.packet_samples / 2) / self.sample_rate
 
     def configure(self, encoder: av.AudioCodecContext) -> None:
-        encoder.sample_rate = SAMPLE_RATE
-        encoder.time_base = TIME_BASE
+        encoder.sample_rate = self.sample_rate
+        encoder.time_base = self.time_base
         encoder.layout = "mono"
         encoder.format = self.sample_format
         encoder.bit_rate = self.bitrate * 1000
@@ -60,11 +63,11 @@ class Codec:
         floats = np.zeros((1, start + max(len(samples), self.packet_samples)), np.float32)
         floats[0, start : start + len(samples)] = samples / np.float32(2**15)
         frame = av.AudioFrame.from_ndarray(floats, format=self.sample_format, layout="mono")
-        frame.sample_rate = SAMPLE_RATE
+        frame.sample_rate = self.sample_rate
         return [bytes(packet) for packet in (*encoder.encode(frame), *encoder.encode(None))]
 
     def silence(self, seconds: float) -> list[bytes]:
-        return self.encode(np.zeros(round(seconds * SAMPLE_RATE), np.int16))
+        return self.encode(np.zeros(round(seconds * self.sample_rate), np.int16))
 
     def check(self) -> None:
         try:

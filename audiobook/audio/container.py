@@ -8,9 +8,8 @@ import av
 from av.container import InputContainer, OutputContainer
 
 from audiobook import remedies
-from audiobook.audio.codec import TIME_BASE, Codec
+from audiobook.audio.codec import Codec
 from audiobook.audio.tags import ID3_MINOR_VERSION, Tags, add_tags, has_tags, vorbis_comments
-from audiobook.engines.kokoro.speech import SAMPLE_RATE
 from audiobook.errors import OutputError
 from audiobook.settings import Format
 
@@ -24,17 +23,17 @@ _MARK_TOLERANCE_SECONDS = 0.005
 def write_audio(path: Path, codec: Codec, packets: Iterable[bytes], tags: Tags) -> None:
     options = _muxer_options(codec.format, tags)
     with av.open(str(path.absolute()), "w", _MUXERS[codec.format], options) as file:
-        stream = file.add_stream(codec.encoder_name, SAMPLE_RATE)
+        stream = file.add_stream(codec.encoder_name, codec.sample_rate)
         assert isinstance(stream, av.AudioStream)
         codec.configure(stream.codec_context)
         if codec.format is Format.OPUS:  # adding them later would renumber every page
             stream.metadata.update(vorbis_comments(tags))
         else:
-            _set_chapters(file, tags)
+            _set_chapters(file, codec, tags)
         for index, payload in enumerate(packets):
             packet = av.Packet(payload)
             packet.stream = stream
-            packet.time_base = TIME_BASE
+            packet.time_base = codec.time_base
             # The encoder's delay lies before time zero.
             packet.pts = packet.dts = index * codec.packet_samples - codec.delay_samples
             packet.duration = codec.packet_samples
@@ -77,14 +76,14 @@ def _muxer_options(file_format: Format, tags: Tags) -> dict[str, str]:
     }[file_format]
 
 
-def _set_chapters(file: OutputContainer, tags: Tags) -> None:
+def _set_chapters(file: OutputContainer, codec: Codec, tags: Tags) -> None:
     file.set_chapters(
         [
             {
                 "id": index,
-                "start": round(mark.start_seconds * SAMPLE_RATE),
-                "end": round(mark.end_seconds * SAMPLE_RATE),
-                "time_base": TIME_BASE,
+                "start": round(mark.start_seconds * codec.sample_rate),
+                "end": round(mark.end_seconds * codec.sample_rate),
+                "time_base": codec.time_base,
                 "metadata": {"title": mark.label},
             }
             for index, mark in enumerate(tags.marks)

@@ -1,18 +1,20 @@
 """Brings every clip, in whichever voice, to one loudness."""
 
+from functools import cache
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Floats
+from audiobook.speech import Floats
 
 # With its pauses, speech at this level lies in the -23 to -18 dB RMS of commercial audiobooks.
 SPEECH_LUFS = -19.0
 PEAK_DB = -4.0  # 1 dB under the customary ceiling, because AAC overshoots
 
 _MAX_GAIN_DB = 24.0  # a clip that needs more holds no speech
-_FRAME = SAMPLE_RATE // 40
+_FRAMES_PER_SECOND = 40
 _GATE_DB = -20.0  # a frame this far under the clip's mean is a gap between words
-_LIMITER_BLOCK = SAMPLE_RATE // 200
+_LIMITER_BLOCKS_PER_SECOND = 200
 _LIMITER_REACH = 2  # blocks over which the gain sinks before a peak, and recovers after it
 
 # ITU-R BS.1770's K-weighting at 48 kHz: the numerator and denominator of each biquad.
@@ -23,43 +25,42 @@ _K_FILTERS = (
 _K_OFFSET_DB = -0.691
 
 
-def _k_weights() -> Floats:
+@cache
+def _k_weights(sample_rate: int) -> Floats:
     """What each bin of a frame's power spectrum adds to its K-weighted mean square."""
-    z = np.exp(2j * np.pi * np.fft.rfftfreq(_FRAME, 1 / SAMPLE_RATE) / 48_000)
+    frame = sample_rate // _FRAMES_PER_SECOND
+    z = np.exp(2j * np.pi * np.fft.rfftfreq(frame, 1 / sample_rate) / 48_000)
     response = np.prod([np.polyval(b, z) / np.polyval(a, z) for b, a in _K_FILTERS], axis=0)
-    weights: Floats = (2 * np.abs(response) ** 2 / _FRAME**2).astype(np.float32)
+    weights: Floats = (2 * np.abs(response) ** 2 / frame**2).astype(np.float32)
     return weights
 
 
-_K_WEIGHTS = _k_weights()
-
-
-def level(samples: Floats) -> Floats:
+def level(samples: Floats, sample_rate: int) -> Floats:
     """The samples at `SPEECH_LUFS`, with no peak over `PEAK_DB`."""
-    gain_db = min(SPEECH_LUFS - loudness_lufs(samples), _MAX_GAIN_DB)
-    return _limit(samples * np.float32(10 ** (gain_db / 20)))
+    gain_db = min(SPEECH_LUFS - loudness_lufs(samples, sample_rate), _MAX_GAIN_DB)
+    return _limit(samples * np.float32(10 ** (gain_db / 20)), sample_rate)
 
 
-def loudness_lufs(samples: Floats) -> float:
+def loudness_lufs(samples: Floats, sample_rate: int) -> float:
     """Loudness as in BS.1770, but gated on frames so short that a single word can be measured."""
-    spectra = np.fft.rfft(_blocks(samples, _FRAME))
-    powers = (np.abs(spectra) ** 2 * _K_WEIGHTS).sum(axis=1)
+    spectra = np.fft.rfft(_blocks(samples, sample_rate // _FRAMES_PER_SECOND))
+    powers = (np.abs(spectra) ** 2 * _k_weights(sample_rate)).sum(axis=1)
     if not powers.any():
         return -np.inf
     spoken = powers[powers >= powers.mean() * 10 ** (_GATE_DB / 10)]
     return float(10 * np.log10(spoken.mean(dtype=np.float64)) + _K_OFFSET_DB)
 
 
-def _limit(samples: Floats) -> Floats:
-    ceiling = 10 ** (PEAK_DB / 20)
-    peaks = np.abs(_blocks(samples, _LIMITER_BLOCK)).max(axis=1)
+def _limit(samples: Floats, sample_rate: int) -> Floats:
+    ceiling, block = 10 ** (PEAK_DB / 20), sample_rate // _LIMITER_BLOCKS_PER_SECOND
+    peaks = np.abs(_blocks(samples, block)).max(axis=1)
     if (peaks <= ceiling).all():
         return samples
     # The least gain nearby, then averaged: smooth, and never more than any block allows.
     allowed = np.pad(ceiling / np.maximum(peaks, ceiling), 2 * _LIMITER_REACH + 1, mode="edge")
     least = sliding_window_view(allowed, 2 * _LIMITER_REACH + 3).min(axis=1)
     gains = sliding_window_view(least, 2 * _LIMITER_REACH + 1).mean(axis=1)
-    block_centres = (np.arange(len(gains)) + 0.5) * _LIMITER_BLOCK
+    block_centres = (np.arange(len(gains)) + 0.5) * block
     envelope: Floats = np.interp(np.arange(len(samples)), block_centres, gains).astype(np.float32)
     return samples * envelope
 

@@ -3,11 +3,12 @@
 import warnings
 from dataclasses import dataclass
 
+import av
 import numpy as np
 from numpy.typing import NDArray
 
 from audiobook.audio.loudness import SPEECH_LUFS, level
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Floats
+from audiobook.speech import Floats
 
 with warnings.catch_warnings():
     # pydub asks for an ffmpeg program, which work on samples in memory never calls.
@@ -34,31 +35,36 @@ class Take:
     gaps_ms: list[int]  # the start and end of each silence inside the speech, in turn
 
 
-def master(samples: Floats, pause_seconds: float) -> Take:
+def master(samples: Floats, sample_rate: int, pause_seconds: float) -> Take:
     """One clip's speech at the book's loudness, with `pause_seconds` of silence after it."""
-    clip = AudioSegment(
-        to_pcm(level(samples)).tobytes(), sample_width=2, frame_rate=SAMPLE_RATE, channels=1
-    )
+    levelled = to_pcm(level(samples, sample_rate)).tobytes()
+    clip = AudioSegment(levelled, sample_width=2, frame_rate=sample_rate, channels=1)
     start_ms, end_ms = _speech_range_ms(clip)
     speech = clip[start_ms:end_ms]
     if len(speech) > 2 * _FADE_MS:
         speech = speech.fade_in(_FADE_MS).fade_out(_FADE_MS)
-    pause = AudioSegment.silent(1000 * max(pause_seconds, 0), SAMPLE_RATE)
+    pause = AudioSegment.silent(1000 * max(pause_seconds, 0), sample_rate)
     heard = np.frombuffer((speech + pause).raw_data, np.int16)
-    return Take(
-        heard,
-        speech.duration_seconds,
-        start_ms / 1000,
-        _gaps_ms(heard[: int(speech.frame_count())]),
-    )
+    gaps_ms = _gaps_ms(heard[: int(speech.frame_count())], sample_rate)
+    return Take(heard, speech.duration_seconds, start_ms / 1000, gaps_ms)
+
+
+def resample(samples: Floats, from_rate: int, to_rate: int) -> Floats:
+    if from_rate == to_rate:
+        return samples
+    frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+    frame.sample_rate = from_rate
+    resampler = av.AudioResampler(rate=to_rate)
+    frames = (*resampler.resample(frame), *resampler.resample(None))
+    return np.concatenate([each.to_ndarray()[0] for each in frames])
 
 
 def to_pcm(samples: Floats) -> Pcm:
     return np.rint(samples * 2**15).clip(-(2**15), 2**15 - 1).astype(np.int16)
 
 
-def _gaps_ms(speech: Pcm) -> list[int]:
-    step = SAMPLE_RATE * _STEP_MS // 1000
+def _gaps_ms(speech: Pcm, sample_rate: int) -> list[int]:
+    step = sample_rate * _STEP_MS // 1000
     frames = speech[: len(speech) // step * step].reshape(-1, step) / np.float32(2**15)
     loud_ms = _STEP_MS * np.flatnonzero(np.square(frames).mean(axis=1) > 10 ** (_GAP_DB / 10))
     silences = np.column_stack((loud_ms[:-1] + _STEP_MS, loud_ms[1:]))

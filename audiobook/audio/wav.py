@@ -6,20 +6,19 @@ from pathlib import Path
 import av
 
 from audiobook.audio.mastering import Pcm
-from audiobook.engines.kokoro.speech import SAMPLE_RATE
 
 _SIGNATURE = "Spoken by kokoro-audiobook"
 _HEADER_BYTES = 256
 
 
-def write_wav(path: Path, pieces: Iterable[Pcm]) -> None:
+def write_wav(path: Path, pieces: Iterable[Pcm], sample_rate: int) -> None:
     with av.open(str(path.absolute()), "w", "wav") as file:
         file.metadata["comment"] = _SIGNATURE
-        stream = file.add_stream("pcm_s16le", SAMPLE_RATE, layout="mono")
+        stream = file.add_stream("pcm_s16le", sample_rate, layout="mono")
         file.start_encoding()
         for samples in filter(len, pieces):
             frame = av.AudioFrame.from_ndarray(samples[None], format="s16", layout="mono")
-            frame.sample_rate = SAMPLE_RATE
+            frame.sample_rate = sample_rate
             file.mux(stream.encode(frame))
         file.mux(stream.encode(None))
 

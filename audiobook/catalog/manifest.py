@@ -16,7 +16,6 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.catalog.names import place_id, renamed_with
 from audiobook.catalog.recipe import Recipe
 from audiobook.catalog.timeline import ChapterTime, Part
-from audiobook.engines.kokoro.speech import Voice
 from audiobook.errors import UsageError
 from audiobook.files import file_sha256, replacing, writing_in
 from audiobook.identity.sections import Numbering
@@ -53,7 +52,7 @@ class Manifest:
     settings: Settings
     recipe: Recipe
     language: str  # the narrator's
-    voices: dict[str, str]  # name -> `voice_digest`, since a voice's file can change
+    voices: dict[str, str]  # name -> `Voice.digest`
     files: dict[str, FileIdentity]  # by their paths from the output's folder, the audio first
     parts: tuple[Part, ...]
     chapters: tuple[ChapterTime, ...]
@@ -131,10 +130,6 @@ def all_headers(place: Path | None = None) -> Iterator[tuple[Path, Manifest]]:
     for path in sorted(times, key=times.__getitem__):
         if manifest := Manifest.load(path, chapters=False):
             yield path, manifest
-
-
-def voice_digest(voice: Voice) -> str:
-    return hashlib.sha256(voice.styles.tobytes()).hexdigest()
 
 
 def _spoken_blocks(chapter: ChapterTime) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from importlib.metadata import version
 from typing import Any, Self
 
-from audiobook.engines.kokoro.speech import MODEL_VERSION
+from audiobook import engines
 from audiobook.settings import Settings
 
 PROGRAM_VERSION = version("kokoro-audiobook")
@@ -32,7 +32,7 @@ class Recipe:
     ) -> Self:
         return cls(
             PROGRAM_VERSION,
-            MODEL_VERSION,
+            engines.model_version(),
             source_sha256,
             cover_sha256,
             {

@@ -11,16 +11,14 @@ from audiobook.cli.terminal import show, tell
 from audiobook.errors import UsageError
 from audiobook.phrases import counted
 from audiobook.settings import Device
+from audiobook.synthesis.backends import BACKENDS
 
 if TYPE_CHECKING:
-    from audiobook.synthesis.devices.selection import Standing
+    from audiobook.synthesis.devices.selection import DeviceStatus
 
 app = typer.Typer(rich_markup_mode=None)
-
-
-class Runtime(StrEnum):
-    CUDA = "cuda"
-    ROCM = "rocm"
+_RUNTIMES = {device.value: each.runtime for device, each in BACKENDS.items() if each.runtime}
+_RuntimeName = StrEnum("_RuntimeName", list(_RUNTIMES))  # type: ignore[misc]
 
 
 @app.callback(invoke_without_command=True)
@@ -33,71 +31,64 @@ def devices(
     if context.invoked_subcommand:
         return
     from audiobook.cli.progress import TerminalProgress
-    from audiobook.synthesis.devices.selection import list_standings
+    from audiobook.engines import engine_of
+    from audiobook.synthesis.devices.selection import list_devices
 
     with TerminalProgress() as progress:
-        standings = list_standings(progress, again=retest)
+        statuses = list_devices(engine_of(), progress, again=retest)
     if as_json:
-        show(json.dumps([_facts(standing) for standing in standings], ensure_ascii=False))
+        show(json.dumps([_facts(status) for status in statuses], ensure_ascii=False))
         return
-    width = max(len("Device"), *(len(each.processor.name) for each in standings))
+    width = max(len("Device"), *(len(each.processor.name) for each in statuses))
     show(f"{'Back end':10}{'Device':{width}}  {'Speed':>7}  Use")
-    for each in sorted(standings, key=lambda standing: -standing.speed):
+    for each in sorted(statuses, key=lambda status: -status.speed):
         speed = f"{each.speed:.3g}x" if each.speed else "-"
         name = each.processor.name or "-"
         show(f"{each.processor.backend:10}{name:{width}}  {speed:>7}  {_use(each)}")
 
 
-def _use(standing: "Standing") -> str:
-    if standing.why_unused:
-        return f"unused: {standing.why_unused}"
-    if standing.processor.backend is Device.CPU:
-        return f"used, on {counted(standing.workers, 'core')}"
-    return f"used, in {_precision(standing)}"
+def _use(status: "DeviceStatus") -> str:
+    if status.why_unused:
+        return f"unused: {status.why_unused}"
+    if status.processor.backend is Device.CPU:
+        return f"used, on {counted(status.workers, 'core')}"
+    return f"used, in {_precision(status)}"
 
 
-def _precision(standing: "Standing") -> str:
-    return "fp16" if standing.verdict.half else "fp32"
+def _precision(status: "DeviceStatus") -> str:
+    return "fp16" if status.verdict.half else "fp32"
 
 
-def _facts(standing: "Standing") -> dict[str, object]:
+def _facts(status: "DeviceStatus") -> dict[str, object]:
     return {
-        "backend": standing.processor.backend,
-        "name": standing.processor.name or None,
-        "speed": round(standing.speed, 2) or None,
-        "precision": _precision(standing) if standing.speed else None,
-        "workers": standing.workers,
-        "why_unused": standing.why_unused and str(standing.why_unused),
+        "backend": status.processor.backend,
+        "name": status.processor.name or None,
+        "speed": round(status.speed, 2) or None,
+        "precision": _precision(status) if status.speed else None,
+        "workers": status.workers,
+        "why_unused": status.why_unused and str(status.why_unused),
     }
 
 
 @app.command()
 def install(
-    runtime: Annotated[Runtime, typer.Argument(metavar="cuda|rocm")],
+    runtime: Annotated[_RuntimeName, typer.Argument(metavar="|".join(_RUNTIMES))],
     wheel: Annotated[
         Path | None, typer.Option(help="An ONNX Runtime wheel of your own, such as AMD's.")
     ] = None,
 ) -> None:
     """Fetch a GPU runtime into a private folder, leaving the main install alone."""
     from audiobook.events import ignore
-    from audiobook.synthesis.backends.runtimes import (
-        default_requirements,
-        install_runtime,
-        installed_runtime,
-    )
-    from audiobook.synthesis.devices.selection import survey
+    from audiobook.synthesis.devices.selection import discover_gpus
 
-    backend = Device(runtime)
+    private = _RUNTIMES[runtime]
     if wheel and not (wheel.is_file() and wheel.match("onnxruntime*.whl")):
         raise UsageError(f"{wheel} is not an ONNX Runtime wheel. Name an onnxruntime*.whl file.")
     if wheel:
         requirements = [str(wheel.absolute())]
     else:
-        requirements = default_requirements(backend, survey(ignore))
-        if backend is Device.ROCM:
-            tell(
-                f"{requirements[0]} is a community build, not AMD's, and needs the system's ROCm. "
-                "To use a wheel from AMD instead, pass it with --wheel."
-            )
-    install_runtime(backend, requirements)
-    show(f"Installed {installed_runtime(backend)}. `audiobook devices` tests and times it.")
+        requirements = private.requirements(discover_gpus(ignore))
+        if private.warning:
+            tell(f"{requirements[0]} {private.warning}")
+    private.install(requirements)
+    show(f"Installed {private.installed()}. `audiobook devices` tests and times it.")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from audiobook.audio import OUTPUT_SAMPLE_RATE
 from audiobook.cli import options
 from audiobook.cli.terminal import input_lines, show
 from audiobook.errors import OutputError, UsageError
@@ -55,20 +56,22 @@ def _print_phonemes(lines: Iterable[str], settings: Settings, listener: Listener
 
 
 def _write_speech(text: str, path: Path, raw: bool, settings: Settings, listener: Listener) -> None:
+    from audiobook.engines import engine_of
     from audiobook.synthesis.pool import Pool
 
     with Pool(settings.device, listener) as pool:
-        pool.start()  # the model loads during the imports
+        # The model loads during the imports.
+        pool.start(engine_of(settings.voice or settings.usual_voice))
         from audiobook.audio.wav import write_wav
         from audiobook.conversion import passage
 
         _check_output(path, settings.overwrite)
         if raw:
-            pieces = [passage.speak_phonemes(text, settings, pool, listener)]
+            *pieces, sample_rate = passage.speak_phonemes(text, settings, pool, listener)
         else:
-            pieces = passage.speak(text, settings, pool, listener)
+            pieces, sample_rate = passage.speak(text, settings, pool, listener), OUTPUT_SAMPLE_RATE
     with writing_in(path.parent), replacing(path) as scratch:
-        write_wav(scratch, pieces)
+        write_wav(scratch, pieces, sample_rate)
 
 
 def _check_output(path: Path, overwrite: bool) -> None:

@@ -5,7 +5,7 @@ from audiobook.cli.terminal import show
 
 def voices() -> None:
     """List the voices. One that is not installed is downloaded on first use."""
-    from audiobook.engines.kokoro.voices import default_voice_name, list_voices
+    from audiobook.engines import default_voice_name, list_voices
 
     show(f"{'Voice':16}{'Language':10}{'Gender':8}Notes")
     for voice in list_voices():

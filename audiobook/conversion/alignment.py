@@ -7,16 +7,15 @@ from typing import NamedTuple
 
 from audiobook.book import count_words
 from audiobook.catalog.timeline import ChunkTime, TextTime
-from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
+from audiobook.speech import Voice
 from audiobook.text.chunks import Chunk, Link, Pause
 
-# The model begins each sound about this long before its durations say.
-_EARLY_SECONDS = 0.05
 _SLACK_SECONDS = 0.05
 _LONGEST_CUE = 84  # two lines of 42 letters
+_MID_CLAUSE_COST = 0.35  # as bad as a cut this share of the cue away from its centre
 _CLAUSE_ENDS = tuple(",;:—–)，、；：")
 
-TimedChunk = tuple[Chunk, ChunkTime]
+TimedChunk = tuple[Chunk, ChunkTime, Voice]
 
 
 class _Span(NamedTuple):
@@ -30,8 +29,8 @@ def sentence_times(text: str, chunks: Sequence[TimedChunk]) -> list[TextTime]:
     """The sentences of one block. They hold all of its printed text, and each is whole."""
     spans: list[_Span] = []
     goes_on = False
-    for chunk, time in chunks:
-        for span in _spans(chunk, time, chunk.sentences):
+    for chunk, time, voice in chunks:
+        for span in _spans(chunk, time, voice, chunk.sentences):
             if goes_on:
                 span = _joined(spans.pop(), span)
             spans.append(span)
@@ -42,7 +41,7 @@ def sentence_times(text: str, chunks: Sequence[TimedChunk]) -> list[TextTime]:
 
 def cue_times(text: str, chunks: Sequence[TimedChunk]) -> Iterator[TextTime]:
     """The sentences of one block, with the long ones cut into pieces that fit a screen."""
-    words = [span for chunk, time in chunks for span in _spans(chunk, time, chunk.words)]
+    words = [span for timed in chunks for span in _spans(*timed, timed[0].words)]
     position = 0
     for sentence in sentence_times(text, chunks):
         first = position
@@ -63,14 +62,14 @@ def _cues(text: str, words: Sequence[_Span]) -> Iterator[_Span]:
     def awkwardness(cut: int) -> float:
         off_centre = abs((words[cut].start - whole.start) / len(printed) - 0.5)
         before = text[words[cut - 1].start : words[cut - 1].end].rstrip("”’\"'» ")
-        return off_centre + (0 if before.endswith(_CLAUSE_ENDS) else 0.35)
+        return off_centre + (0 if before.endswith(_CLAUSE_ENDS) else _MID_CLAUSE_COST)
 
     cut = min(range(1, len(words)), key=awkwardness)
     yield from _cues(text, words[:cut])
     yield from _cues(text, words[cut:])
 
 
-def _spans(chunk: Chunk, time: ChunkTime, links: Sequence[Link]) -> Iterator[_Span]:
+def _spans(chunk: Chunk, time: ChunkTime, voice: Voice, links: Sequence[Link]) -> Iterator[_Span]:
     speech_seconds, trimmed_seconds, durations, gaps_ms = time.delivery
     starts = list(accumulate(base64.b64decode(durations)))  # of each phoneme, in frames
     gaps = [
@@ -78,8 +77,8 @@ def _spans(chunk: Chunk, time: ChunkTime, links: Sequence[Link]) -> Iterator[_Sp
     ]
 
     def seconds_at(phoneme: int) -> float:
-        seconds = starts[phoneme] / FRAMES_PER_SECOND - trimmed_seconds - _EARLY_SECONDS
-        return min(max(seconds, 0), speech_seconds)
+        seconds = starts[phoneme] * voice.frame_samples / voice.sample_rate - trimmed_seconds
+        return min(max(seconds - voice.engine.early_seconds, 0), speech_seconds)
 
     for index, link in enumerate(links):
         # The marks around the words are silent.

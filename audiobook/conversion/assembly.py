@@ -62,7 +62,7 @@ class Assembly:
         if self.settings.subtitles:
             cues = cue_times(text, timed)
             self.cues += (Cue(cue.start_seconds, cue.end_seconds, cue.text) for cue in cues)
-        return [time for _, time in timed], sentence_times(text, timed)
+        return [time for _, time, _ in timed], sentence_times(text, timed)
 
     def _lay_excerpt(self, excerpt: Excerpt) -> _Times:
         shift = round(self.spool.seconds, 3) - excerpt.chunks[0].start_seconds
@@ -75,12 +75,9 @@ class Assembly:
         start_seconds = self.spool.seconds
         self.spool.extend(recording.packets)
         self.synthesized_chunks += recording.synthesized
-        return recording.line.chunk, ChunkTime(
-            recording.line.signature(self.spool.codec),
-            round(start_seconds, 3),
-            round(self.spool.seconds, 3),
-            recording.delivery,
-        )
+        line, times = recording.line, (round(start_seconds, 3), round(self.spool.seconds, 3))
+        time = ChunkTime(line.signature(self.spool.codec), *times, recording.delivery)
+        return line.chunk, time, line.voice
 
 
 def _block_of(piece: Recording | Excerpt) -> object:

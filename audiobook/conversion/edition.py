@@ -63,7 +63,8 @@ class Edition:
 
     def tags(self, listener: Listener) -> Tags:
         metadata = self.book.metadata
-        tags = Tags(metadata, f"Kokoro ({', '.join(voice.name for voice in self.narrator.voices)})")
+        names = ", ".join(voice.name for voice in self.narrator.voices)
+        tags = Tags(metadata, f"{self.narrator.voice.engine.name} ({names})")
         try:
             return replace(tags, cover_jpeg=as_jpeg(metadata.cover)) if metadata.cover else tags
         except BookError as error:

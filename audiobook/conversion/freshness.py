@@ -3,8 +3,8 @@
 from contextlib import closing
 from itertools import zip_longest
 
-from audiobook.catalog.manifest import Manifest, voice_digest
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.catalog.manifest import Manifest
+from audiobook.engines import load_voice
 from audiobook.events import Listener, ignore
 from audiobook.output.destination import Destination
 from audiobook.settings import Settings
@@ -17,7 +17,7 @@ def manifest_if_up_to_date(
         return None
     if manifest.recipe != destination.recipe:
         return manifest if _has_the_same_lines(manifest, destination, settings) else None
-    voices = {name: voice_digest(load_voice(name, listener)) for name in manifest.voices}
+    voices = {name: load_voice(name, listener).digest for name in manifest.voices}
     return manifest if voices == manifest.voices else None
 
 

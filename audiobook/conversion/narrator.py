@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from audiobook.catalog.lexicons import lexicon_for
 from audiobook.catalog.source import Source
-from audiobook.engines.kokoro.speech import Utterance, Voice
-from audiobook.engines.kokoro.voices import default_voice_name, load_voice
+from audiobook.engines import common_engine, default_voice_name, load_voice
 from audiobook.events import ForeignVoice, Listener
 from audiobook.settings import Pauses, Settings
+from audiobook.speech import Utterance, Voice
 from audiobook.text.chunks import Chunk
 from audiobook.text.languages import spoken_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
@@ -32,9 +32,11 @@ class Narrator:
         dialogue = bool(self.dialogue_voice)
         return ScriptWriter(self.language, listener, self.lexicon, dialogue, self.afresh)
 
+    def voice_for(self, chunk: Chunk) -> Voice:
+        return self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice
+
     def utterance(self, chunk: Chunk) -> Utterance:
-        voice = self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice
-        return voice.utterance(chunk.phonemes, self.speed)
+        return self.voice_for(chunk).utterance(chunk.phonemes, self.speed)
 
 
 def choose_narrator(
@@ -53,6 +55,7 @@ def choose_narrator(
     if _speaks(voice, language) or not settings.language:
         language = voice.language
     dialogue = load_voice(settings.dialogue_voice, listener) if settings.dialogue_voice else None
+    common_engine(voice, dialogue or voice)
     lexicon = lexicon_for(source, settings)
     return Narrator(
         voice, language, settings.speed, settings.pauses, dialogue, lexicon, settings.afresh

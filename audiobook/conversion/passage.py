@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from pathlib import Path
 
-from audiobook.audio.mastering import Pcm, master, to_pcm
+from audiobook.audio import OUTPUT_SAMPLE_RATE
+from audiobook.audio.mastering import Pcm, to_pcm
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.catalog.source import Source
 from audiobook.conversion.narrator import choose_narrator
 from audiobook.conversion.plan import Line, plan_lines
-from audiobook.engines.kokoro.speech import Clip
 from audiobook.errors import UsageError
 from audiobook.events import Listener, ignore
 from audiobook.settings import Settings
-from audiobook.synthesis.synthesizer import Synthesizer
+from audiobook.speech import Clip, Synthesizer
 
 
 def speak(
@@ -34,7 +34,7 @@ def speak(
     with narrator.writer(listener) as writer:
         lines = plan_lines([Chapter(1, "", blocks)], narrator, writer)
         pieces = [
-            master(clip.result().samples, line.pause_seconds).samples
+            line.mastered(clip.result(), OUTPUT_SAMPLE_RATE).samples
             for line, clip in _submitted_ahead(lines, synthesizer)
         ]
     if not pieces:
@@ -44,10 +44,11 @@ def speak(
 
 def speak_phonemes(
     phonemes: str, settings: Settings, synthesizer: Synthesizer, listener: Listener = ignore
-) -> Pcm:
-    """The model's own samples: no trimming, gain or pause."""
-    utterance = choose_narrator(None, settings, listener).voice.utterance(phonemes, settings.speed)
-    return to_pcm(synthesizer.submit(utterance).result().samples)
+) -> tuple[Pcm, int]:
+    """The model's own samples, with no trimming, gain or pause, and their rate."""
+    voice = choose_narrator(None, settings, listener).voice
+    clip = synthesizer.submit(voice.utterance(phonemes, settings.speed)).result()
+    return to_pcm(clip.samples), voice.sample_rate
 
 
 def _submitted_ahead(
@@ -56,6 +57,6 @@ def _submitted_ahead(
     submitted: deque[tuple[Line, Future[Clip]]] = deque()
     for line in lines:
         submitted.append((line, synthesizer.submit(line.utterance)))
-        if len(submitted) > synthesizer.appetite:
+        if len(submitted) > synthesizer.capacity:
             yield submitted.popleft()
     yield from submitted

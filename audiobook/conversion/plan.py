@@ -7,12 +7,13 @@ from typing import Self
 
 from audiobook import remedies
 from audiobook.audio.codec import Codec
+from audiobook.audio.mastering import Take, master, resample
 from audiobook.book import Book, Chapter
 from audiobook.catalog.timeline import ChunkTime, Delivery, TextTime
 from audiobook.conversion.narrator import Narrator
-from audiobook.engines.kokoro.speech import Utterance
 from audiobook.errors import UsageError
 from audiobook.output.subtitles import Cue
+from audiobook.speech import Clip, Utterance, Voice
 from audiobook.text.chunks import Chunk
 from audiobook.text.script import ScriptWriter
 
@@ -33,6 +34,10 @@ class Line:
         return cls(chapter, chunk, narrator, narrator.utterance(chunk).key)
 
     @property
+    def voice(self) -> Voice:
+        return self.narrator.voice_for(self.chunk)
+
+    @property
     def utterance(self) -> Utterance:
         return self.narrator.utterance(self.chunk)
 
@@ -40,6 +45,11 @@ class Line:
     def pause_seconds(self) -> float:
         seconds: float = getattr(self.narrator.pauses, self.chunk.pause)
         return seconds / self.narrator.speed
+
+    def mastered(self, clip: Clip, sample_rate: int, join_seconds: float = 0) -> Take:
+        """Its clip as it will be heard. `join_seconds` of the pause will come from the codec."""
+        samples = resample(clip.samples, self.voice.sample_rate, sample_rate)
+        return master(samples, sample_rate, self.pause_seconds - join_seconds)
 
     def signature(self, codec: Codec) -> str:
         """Names its packets: lines with equal signatures can share them."""

@@ -9,7 +9,7 @@ from audiobook.audio.container import verify_audio, write_audio
 from audiobook.audio.tags import Mark, Tags
 from audiobook.cancelling import until_set
 from audiobook.catalog.choices import numbering_of
-from audiobook.catalog.manifest import FileIdentity, Manifest, voice_digest
+from audiobook.catalog.manifest import FileIdentity, Manifest
 from audiobook.catalog.timeline import Part
 from audiobook.conversion.assembly import Assembly
 from audiobook.conversion.edition import Edition
@@ -142,7 +142,7 @@ class _Publication:
             settings=settings.frozen(),
             recipe=self.destination.recipe,
             language=self.edition.narrator.language,
-            voices={voice.name: voice_digest(voice) for voice in self.edition.narrator.voices},
+            voices={voice.name: voice.digest for voice in self.edition.narrator.voices},
             files={name(path): FileIdentity.of(draft) for path, draft in drafts.items()},
             parts=tuple(
                 Part(name(audio.path), audio.start_seconds, audio.end_seconds)

@@ -19,7 +19,6 @@ from itertools import islice
 from typing import Any
 
 from audiobook.audio.codec import Codec
-from audiobook.audio.mastering import master
 from audiobook.audio.spool import open_spool
 from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.catalog.timeline import Delivery
@@ -28,12 +27,11 @@ from audiobook.conversion.packet_reuse import PacketReuse
 from audiobook.conversion.plan import Excerpt, Line, Recording
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.revision import Revision
-from audiobook.engines.kokoro.speech import Clip
 from audiobook.events import Listener
 from audiobook.output.destination import Destination
 from audiobook.paths import state_folder
+from audiobook.speech import Clip, Synthesizer
 from audiobook.synthesis.clip_store import ClipStore
-from audiobook.synthesis.synthesizer import Synthesizer
 
 _ENCODER_THREADS = min(os.cpu_count() or 1, 8)
 _ENCODER_WINDOW = 48  # lines that may be encoded while an earlier one is awaited
@@ -128,7 +126,7 @@ class Recorder:
             self._unsubmitted.append(line)
 
     def _submit(self) -> None:
-        while self._unsubmitted and len(self._submitted) < max(self._synthesizer.appetite, 1):
+        while self._unsubmitted and len(self._submitted) < max(self._synthesizer.capacity, 1):
             line = self._unsubmitted.popleft()
             self._submitted[self._synthesizer.submit(line.utterance)] = line
 
@@ -155,7 +153,7 @@ class Recorder:
         clip = self._store.load(line.key)
         if clip is None:
             return None
-        take = master(clip.samples, line.pause_seconds - self._codec.join_seconds)
+        take = line.mastered(clip, self._codec.sample_rate, self._codec.join_seconds)
         durations = base64.b64encode(clip.durations.clip(0, 255).astype("u1").tobytes()).decode()
         delivery = Delivery(
             round(take.speech_seconds, 3), take.trimmed_seconds, durations, take.gaps_ms

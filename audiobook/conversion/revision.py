@@ -15,7 +15,7 @@ from typing import NamedTuple, Self
 
 from audiobook.book import Block, BlockKind, Chapter
 from audiobook.catalog.lexicons import earlier_lexicon
-from audiobook.catalog.manifest import Manifest, voice_digest
+from audiobook.catalog.manifest import Manifest
 from audiobook.catalog.timeline import ChapterTime, ChunkTime, TextTime
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.packet_reuse import PacketReuse
@@ -45,7 +45,7 @@ def edition_for(destination: Destination, settings: Settings, listener: Listener
     if earlier and earlier.has_older_rules:
         revision = Revision.of_audiobook(earlier, destination, settings, listener)
         narrator = revision.narrator
-        voices = {voice.name: voice_digest(voice) for voice in narrator.voices}
+        voices = {voice.name: voice.digest for voice in narrator.voices}
         if (voices, narrator.language) == (earlier.voices, earlier.language):
             return revision
     return Edition.of(destination.source, settings, listener)

@@ -26,8 +26,8 @@ from audiobook.jobs.output_conflicts import shared_outputs
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.running_job import RunningJob
 from audiobook.settings import Device, Pauses
+from audiobook.speech import Synthesizer
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.synthesizer import Synthesizer
 
 _POLL_SECONDS = 0.1
 _PUBLISH_SECONDS = 1.0

@@ -13,7 +13,7 @@ from audiobook.jobs.events import FromJob
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained
 from audiobook.jobs.queue import failed, released
-from audiobook.synthesis.synthesizer import Synthesizer
+from audiobook.speech import Synthesizer
 
 
 class RunningJob:

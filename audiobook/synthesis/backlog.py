@@ -6,10 +6,8 @@ from collections.abc import Callable, Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 
-from audiobook.engines.kokoro.speech import Clip, Utterance
-from audiobook.synthesis.devices import Processor
-
-FRAMES_PER_TOKEN = 2.6  # typical, at speed 1
+from audiobook.hardware import Processor
+from audiobook.speech import Clip, Utterance
 
 
 @dataclass(eq=False)
@@ -18,13 +16,9 @@ class Request:
     future: Future[Clip] = field(default_factory=Future)
     failed_on: list[Processor] = field(default_factory=list)  # one for each failure
 
-    @property
-    def expected_frames(self) -> float:
-        return len(self.utterance.tokens) * FRAMES_PER_TOKEN / self.utterance.speed
-
 
 class Backlog:
-    """First in, first out, but for retries, which go to the front."""
+    """First in, first out, except that retries go to the front."""
 
     def __init__(self) -> None:
         self.changed = threading.Condition()
@@ -56,16 +50,19 @@ class Backlog:
         self.changed.notify_all()
 
     def take(
-        self, frames: int, wanted: Callable[[Request], bool] | None = None, only_full: bool = False
+        self,
+        seconds: float,
+        wanted: Callable[[Request], bool] | None = None,
+        only_full: bool = False,
     ) -> list[Request]:
-        """A batch of about `frames`, halved for each time that its first request has failed."""
+        """About `seconds` of audio, halved for each time that the first request has failed."""
         with self.changed:
             batch: list[Request] = []
             total = 0.0
             for request in filter(wanted, self._requests):
                 batch.append(request)
-                total += request.expected_frames
-                if total >= frames >> len(batch[0].failed_on):
+                total += request.utterance.expected_seconds
+                if total >= seconds / 2 ** len(batch[0].failed_on):
                     break
             else:
                 if only_full:
@@ -73,7 +70,7 @@ class Backlog:
             for request in batch:
                 self._requests.remove(request)
             live = [request for request in batch if _claim(request)]
-            return live if live or not batch else self.take(frames, wanted, only_full)
+            return live if live or not batch else self.take(seconds, wanted, only_full)
 
 
 def _claim(request: Request) -> bool:

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from audiobook import remedies
-from audiobook.engines.kokoro.speech import Clip
 from audiobook.errors import DeviceError
 from audiobook.files import make_folder, make_room_for_file, remove, writing_in
 from audiobook.paths import state_folder
+from audiobook.speech import Clip
 
 FORMAT_VERSION = 1
 BYTES_PER_SECOND = 25_000  # of ordinary speech, once packed

@@ -10,18 +10,18 @@ from concurrent.futures import Future
 from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
-from audiobook.engines.kokoro.speech import MODEL_VERSION, Clip, Utterance
 from audiobook.errors import AudiobookError, CancelledError, DeviceError, UsageError
 from audiobook.events import Event, Repairing
+from audiobook.speech import Clip, Engine, Utterance
 from audiobook.synthesis.backlog import Backlog, Request
 from audiobook.synthesis.pool import Pool
 
 if TYPE_CHECKING:
     from distributed import Client
 
-# Under a minute of audio, so that a slow machine holds little back. A worker's threads each take a
+# Batches are short, so that a slow machine holds little back. A worker's threads each take a
 # batch, and its pool joins those into the larger ones that a GPU wants.
-_BATCH_FRAMES = 2000
+_BATCH_SECONDS = 50
 _CHUNKS_PER_BATCH = 8  # a generous guess
 _RETRIES = 3
 _CONNECT_SECONDS = 10
@@ -51,11 +51,14 @@ class Cluster:
         self._stop(CancelledError())
         self._client.close()
 
+    def start(self, engine: Engine) -> None:
+        """Each machine loads the model at its first batch."""
+
     def submit(self, utterance: Utterance) -> Future[Clip]:
         return self._backlog.submit(utterance)
 
     @property
-    def appetite(self) -> int:
+    def capacity(self) -> int:
         return (self._threads + 2) * _CHUNKS_PER_BATCH
 
     @property
@@ -68,17 +71,15 @@ class Cluster:
         try:
             while not self._backlog.end:
                 if not self._threads or time.monotonic() > last_count + 1:
-                    self._threads, last_count = (
-                        sum(self._client.nthreads().values()),
-                        time.monotonic(),
-                    )
+                    self._threads = sum(self._client.nthreads().values())
+                    last_count = time.monotonic()
                 if self._threads:
                     last_worker_seen = last_count
                 elif last_count > last_worker_seen + WAIT_FOR_WORKERS_SECONDS:
                     raise ConnectionError("it has no workers")
                 with self._changed:
                     room = len(self._sent) <= self._threads  # one more waits at the scheduler
-                    if room and (batch := self._backlog.take(_BATCH_FRAMES)):
+                    if room and (batch := self._backlog.take(_BATCH_SECONDS)):
                         self._send(batch)
                     else:
                         self._changed.wait(1)
@@ -124,7 +125,7 @@ class _Parcel:
 
     def __init__(self, utterances: list[Utterance]) -> None:
         self.utterances = utterances
-        self.model_version = MODEL_VERSION
+        self.model_versions = [each.engine.model_version for each in utterances]
 
 
 def _connect(address: str) -> "Client":
@@ -161,7 +162,7 @@ def speak(parcel: _Parcel) -> tuple[list[Clip], list[str]]:
     global _pool
     from distributed import get_worker
 
-    if parcel.model_version != MODEL_VERSION:
+    if parcel.model_versions != [each.engine.model_version for each in parcel.utterances]:
         raise DeviceError("a worker has another version of kokoro-audiobook")
     with _pool_lock:
         if _pool.has_stopped:  # the cause, such as a failed download, may have passed

@@ -9,24 +9,26 @@ from functools import partial
 from typing import Self
 
 from audiobook import remedies
-from audiobook.engines.kokoro.speech import Clip, Utterance
 from audiobook.errors import AudiobookError, CancelledError, DeviceError
 from audiobook.events import Listener, ignore
+from audiobook.hardware import Setup
 from audiobook.models.checksums import Checksums
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
+from audiobook.speech import Clip, Engine, Utterance
 from audiobook.synthesis.backlog import Backlog, Request
-from audiobook.synthesis.devices import DeviceDropped, Setup
+from audiobook.synthesis.devices import DeviceDropped
 from audiobook.synthesis.devices.audio_checks import defect_of
 from audiobook.synthesis.devices.selection import choose_setups
-from audiobook.synthesis.worker_slot import Station
+from audiobook.synthesis.worker_slot import WorkerSlot
 
 _log = logging.getLogger(__name__)
 
 _FAILURES_TO_DROP_A_DEVICE = 3
 _FAILURES_TO_TRY_ELSEWHERE = 2
 _FAILURES_TO_GIVE_UP = 6
-_SHORT_CHUNK_FRAMES = 150
+_SHORT_CHUNK_SECONDS = 3.75
+_SPARE_CAPACITY = 4  # utterances
 
 
 class Pool:
@@ -43,17 +45,12 @@ class Pool:
         spare_cores: int = 0,
         setups: Sequence[Setup] = (),
     ) -> None:
-        self._choose: Callable[[], Sequence[Setup]] = (
-            (lambda: setups)
-            if setups
-            else partial(choose_setups, Device(device), spare_cores, listener)
-        )
+        choose = partial(choose_setups, device=Device(device), spare_cores=spare_cores)
+        self._choose = lambda engine: setups or choose(engine, listener=listener)
         self._listener = listener
-        self._backlog = Backlog()
-        self._changed = self._backlog.changed  # guards everything below
-        self._started = False
-        self._stations: list[Station] = []
-        self._used: set[str] = set()
+        self._lock = threading.Lock()
+        self._groups: dict[str, _WorkerGroup] = {}  # by the name of their engine
+        self._closed = False
 
     def __enter__(self) -> Self:
         return self
@@ -61,150 +58,172 @@ class Pool:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def start(self) -> None:
+    def start(self, engine: Engine) -> None:
         """Begin choosing devices and loading the model, and return at once."""
-        with self._changed:
-            if not self._started:
-                self._started = True
-                self._in_background(self._open_stations)
+        with self._lock:
+            if engine.name not in self._groups:
+                group = _WorkerGroup(engine, self._listener)
+                self._groups = {**self._groups, engine.name: group}  # readers take no lock
+                if self._closed:
+                    group.stop(CancelledError())
+                else:
+                    group.start(partial(self._choose, engine))
 
     def close(self) -> None:
-        self._stop(CancelledError())
+        with self._lock:
+            self._closed = True
+        for group in self._groups.values():
+            group.stop(CancelledError())
 
     def submit(self, utterance: Utterance) -> Future[Clip]:
-        self.start()
-        return self._backlog.submit(utterance)
+        self.start(utterance.engine)
+        return self._groups[utterance.engine.name].backlog.submit(utterance)
 
     @property
     def has_stopped(self) -> bool:
-        return self._backlog.end is not None
+        return self._closed or any(group.backlog.end for group in self._groups.values())
 
     @property
-    def appetite(self) -> int:
+    def capacity(self) -> int:
         """A batch for each lane, and one more for each worker to find waiting."""
-        setups = [station.setup for station in self._stations if not station.setup.reserve]
-        return 4 + sum(
-            (each.lanes + 1) * max(1, math.ceil(each.batch_frames / _SHORT_CHUNK_FRAMES))
+        setups = [slot.setup for group in self._groups.values() for slot in group.slots]
+        return _SPARE_CAPACITY + sum(
+            (each.lanes + 1) * max(1, math.ceil(each.batch_seconds / _SHORT_CHUNK_SECONDS))
             for each in setups
+            if not each.reserve
         )
 
     @property
     def devices(self) -> tuple[str, ...]:
-        with self._changed:
-            return tuple(sorted(self._used))
+        return tuple(sorted({label for group in self._groups.values() for label in group.used}))
+
+
+class _WorkerGroup:
+    """One engine's workers, and the backlog that they share."""
+
+    def __init__(self, engine: Engine, listener: Listener) -> None:
+        self._engine = engine
+        self._listener = listener
+        self.backlog = Backlog()
+        self._changed = self.backlog.changed  # guards everything below
+        self.slots: list[WorkerSlot] = []
+        self.used: frozenset[str] = frozenset()  # the devices that have returned audio
+
+    def start(self, choose: Callable[[], Sequence[Setup]]) -> None:
+        self._in_background(lambda: self._open_slots(choose()))
 
     def _in_background(self, work: Callable[[], None]) -> None:
         def run() -> None:
             try:
                 work()
             except Exception as error:  # noqa: BLE001 - it reaches the callers in their futures
-                self._stop(error)
+                self.stop(error)
 
         threading.Thread(target=run, name="pool", daemon=True).start()
 
-    def _stop(self, reason: BaseException) -> None:
+    def stop(self, reason: BaseException) -> None:
         with self._changed:
-            for station in self._stations:
-                station.close()
-            self._backlog.close(reason)
+            for slot in self.slots:
+                slot.close()
+            self.backlog.close(reason)
 
-    def _open_stations(self) -> None:
+    def _open_slots(self, setups: Sequence[Setup]) -> None:
         checksums = Checksums()
-        stations = [Station(setup, self._listener, checksums) for setup in self._choose()]
+        slots = [WorkerSlot(self._engine, each, self._listener, checksums) for each in setups]
         with self._changed:
-            self._stations = [] if self.has_stopped else stations
-            for station in self._stations:
-                for _ in range(station.setup.lanes):
-                    self._in_background(partial(self._run_lane, station))
+            self.slots = [] if self.backlog.end else slots
+            for slot in self.slots:
+                for _ in range(slot.setup.lanes):
+                    self._in_background(partial(self._run_lane, slot))
 
-    def _run_lane(self, station: Station) -> None:
-        while not station.closed:
+    def _run_lane(self, slot: WorkerSlot) -> None:
+        while not slot.closed:
             try:
                 # Loading comes first, so that a slow starter holds no work back.
-                if not station.setup.reserve:
-                    station.ready()
+                if not slot.setup.reserve:
+                    slot.ready()
             except WorkerError as error:
-                self._blame(station, str(error))
+                self._count_failure(slot, str(error))
                 continue
-            if batch := self._next_batch(station):
-                self._run_batch(station, batch)
+            if batch := self._next_batch(slot):
+                self._run_batch(slot, batch)
 
-    def _next_batch(self, station: Station) -> list[Request]:
+    def _next_batch(self, slot: WorkerSlot) -> list[Request]:
         with self._changed:
-            while not station.closed:
+            while not slot.closed:
                 # While the device has work, a later lane can afford to wait for a full batch.
-                busy = station.batches_in_progress > 0
-                wanted = partial(self._suits, station)
-                if batch := self._backlog.take(station.setup.batch_frames, wanted, only_full=busy):
-                    station.batches_in_progress += 1
+                busy = slot.batches_in_progress > 0
+                wanted = partial(self._suits, slot)
+                if batch := self.backlog.take(slot.setup.batch_seconds, wanted, only_full=busy):
+                    slot.batches_in_progress += 1
                     return batch
                 self._changed.wait()
         return []
 
-    def _suits(self, station: Station, request: Request) -> bool:
+    def _suits(self, slot: WorkerSlot, request: Request) -> bool:
         """Work goes to the reserves, or stays where it keeps failing, only as a last resort."""
 
-        def reluctance(candidate: Station) -> tuple[int, bool]:
+        def reluctance(candidate: WorkerSlot) -> tuple[int, bool]:
             failures = request.failed_on.count(candidate.setup.processor)
             return failures // _FAILURES_TO_TRY_ELSEWHERE, candidate.setup.reserve
 
-        return reluctance(station) == min(map(reluctance, self._stations))
+        return reluctance(slot) == min(map(reluctance, self.slots))
 
-    def _run_batch(self, station: Station, batch: list[Request]) -> None:
+    def _run_batch(self, slot: WorkerSlot, batch: list[Request]) -> None:
         failed, reason = batch, ""
         try:
-            frames = sum(request.expected_frames for request in batch)
-            clips = station.speak([request.utterance for request in batch], frames)
+            seconds = sum(request.utterance.expected_seconds for request in batch)
+            clips = slot.speak([request.utterance for request in batch], seconds)
             failed = []
             for request, clip in zip(batch, clips, strict=True):
                 if defect := defect_of(clip):
                     failed, reason = [*failed, request], defect
                 else:
                     with self._changed:
-                        self._used.add(station.label)
+                        self.used |= {slot.label}
                     request.future.set_result(clip)
         except WorkerError as error:
             reason = str(error)
         except (AudiobookError, OSError) as error:
-            self._stop(error)
+            self.stop(error)
         with self._changed:
-            station.batches_in_progress -= 1
+            slot.batches_in_progress -= 1
             self._changed.notify_all()
         if failed:
-            self._retry(station, failed, reason)
+            self._retry(slot, failed, reason)
         else:
-            station.failures_in_a_row = 0
+            slot.failures_in_a_row = 0
 
-    def _retry(self, station: Station, requests: list[Request], reason: str) -> None:
+    def _retry(self, slot: WorkerSlot, requests: list[Request], reason: str) -> None:
         # A passage that fails everywhere says nothing about the device.
         if any(not request.failed_on for request in requests):
-            self._blame(station, reason)
+            self._count_failure(slot, reason)
         for request in requests:
-            request.failed_on.append(station.setup.processor)
+            request.failed_on.append(slot.setup.processor)
             if len(request.failed_on) >= _FAILURES_TO_GIVE_UP:
-                request.future.set_exception(_failure(station, reason))
-        self._backlog.retry(request for request in requests if not request.future.done())
+                request.future.set_exception(_failure(slot, reason))
+        self.backlog.retry(request for request in requests if not request.future.done())
 
-    def _blame(self, station: Station, reason: str) -> None:
+    def _count_failure(self, slot: WorkerSlot, reason: str) -> None:
         with self._changed:
-            if station.closed:
+            if slot.closed:
                 return
-            _log.info("A worker on %s failed: %s", station.label, reason)
-            station.failures_in_a_row += 1
+            _log.info("A worker on %s failed: %s", slot.label, reason)
+            slot.failures_in_a_row += 1
             # One crash fails the batch of every lane.
-            if station.failures_in_a_row < _FAILURES_TO_DROP_A_DEVICE * station.setup.lanes:
+            if slot.failures_in_a_row < _FAILURES_TO_DROP_A_DEVICE * slot.setup.lanes:
                 return
-            station.close()
-            self._stations = [each for each in self._stations if each is not station]
+            slot.close()
+            self.slots = [each for each in self.slots if each is not slot]
             self._changed.notify_all()
-        if self._stations:
-            self._listener(DeviceDropped(station.label, reason))
+        if self.slots:
+            self._listener(DeviceDropped(slot.label, reason))
         else:
-            self._stop(_failure(station, reason))
+            self.stop(_failure(slot, reason))
 
 
-def _failure(station: Station, reason: str) -> DeviceError:
+def _failure(slot: WorkerSlot, reason: str) -> DeviceError:
     return DeviceError(
-        f"The model keeps failing on {station.label}: {reason}. What was finished is kept.",
+        f"The model keeps failing on {slot.label}: {reason}. What was finished is kept.",
         remedies.OTHER_DEVICE,
     )

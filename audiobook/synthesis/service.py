@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from audiobook.events import Listener
+from audiobook.hardware import Processor, Setup
+from audiobook.models.checksums import Checksums, FileState
 from audiobook.processes.worker import Service, Worker
 from audiobook.settings import Device
-from audiobook.synthesis.backends.runtimes import use_runtime
-from audiobook.synthesis.devices import CompilingKernels, Processor, Setup
-
-if TYPE_CHECKING:
-    from audiobook.engines.kokoro.speech import Clip, Utterance
-    from audiobook.models.checksums import FileState
+from audiobook.speech import Clip, Engine, Utterance
+from audiobook.synthesis.backends import BACKENDS
+from audiobook.synthesis.devices import CompilingKernels
+from audiobook.synthesis.devices.discovery import find_gpus
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
 _ENVIRONMENT = {
@@ -28,39 +27,31 @@ _ENVIRONMENT = {
 
 
 class DeviceService(Service):
-    """Imports are late: `load` decides which ONNX Runtime this process gets."""
-
-    def survey(self, with_vulkan: bool) -> list[Processor]:
-        from audiobook.synthesis.devices.discovery import find_gpus
-
+    def find_gpus(self, with_vulkan: bool) -> list[Processor]:
         return find_gpus(with_vulkan)
 
     def describe_runtime(self, backend: Device) -> str:
-        use_runtime(backend)
-        from audiobook.synthesis.backends.sessions import describe_runtime
+        _use_runtime(backend)
+        return BACKENDS[backend].describe_runtime()
 
-        return describe_runtime()
+    def repair_model(self, engine: Engine) -> None:
+        engine.files(self.listener).repair()
 
-    def check_built_forms(self) -> None:
-        from audiobook.engines.kokoro.model_cache import Forms, built_forms
-
-        forms = Forms(self.listener)
-        for form in built_forms():
-            forms.ensure(form)
-
-    def load(self, setup: Setup, checked: dict[Path, "FileState"]) -> dict[Path, "FileState"]:
+    def load(
+        self, engine: Engine, setup: Setup, checked: dict[Path, FileState]
+    ) -> dict[Path, FileState]:
         """`checked` is what the parent has read already. Returns the files that the model uses."""
-        use_runtime(setup.processor.backend)
-        from audiobook.engines.kokoro.model_cache import Forms
-        from audiobook.models.checksums import Checksums
-        from audiobook.synthesis.backends.loading import load_model
+        _use_runtime(setup.processor.backend)
+        self._model = engine.load_model(setup, self.listener, Checksums(checked))
+        return self._model.files
 
-        forms = Forms(self.listener, checksums=Checksums(checked))
-        self._model = load_model(setup, forms)
-        return forms.given_out
-
-    def speak(self, batch: Sequence["Utterance"]) -> list["Clip"]:
+    def speak(self, batch: Sequence[Utterance]) -> list[Clip]:
         return self._model.speak(batch)
+
+
+def _use_runtime(backend: Device) -> None:
+    if runtime := BACKENDS[backend].runtime:
+        runtime.activate()
 
 
 class DeviceWorker(Worker[DeviceService]):

@@ -8,22 +8,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 from audiobook import remedies
-from audiobook.engines.kokoro import model_cache as forms
-from audiobook.engines.kokoro.lowerings.packing import LADDER
-from audiobook.engines.kokoro.network import PROSODY, VOCODER
-from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND, Clip, Utterance
 from audiobook.errors import DeviceError
 from audiobook.events import Listener
+from audiobook.hardware import Setup
 from audiobook.models.checksums import Checksums, FileState
 from audiobook.processes.worker import WorkerError
-from audiobook.settings import Device
-from audiobook.synthesis.devices import Setup
+from audiobook.speech import Clip, Engine, Utterance
 from audiobook.synthesis.service import SLOW_STEP_SECONDS, DeviceService, DeviceWorker
 
 # A worker is taken for hung after this much silence, plus a multiple of what its work should take.
 PATIENCE_SECONDS = 60.0
 _PATIENCE_FACTOR = 10
-_SMALLEST_RETREAT = LADDER[2]
+_SHORTEST_RETRY_FRAMES = 1024  # strips are halved after each failure, down to this
 # Another process may hold the lock on the download, silently and for long.
 _LOAD_SECONDS = 2 * SLOW_STEP_SECONDS
 _RELOADS_FOR_A_BATCH = 2
@@ -34,17 +30,18 @@ class _Loaded(NamedTuple):
     files: dict[Path, FileState]  # the model's, as they were when the worker loaded them
 
 
-class Station:
-    """Stations that share `checksums` read the model's files once between them."""
+class WorkerSlot:
+    """Slots that share `checksums` read the model's files once between them."""
 
     def __init__(
-        self, setup: Setup, listener: Listener, checksums: Checksums | None = None
+        self, engine: Engine, setup: Setup, listener: Listener, checksums: Checksums | None = None
     ) -> None:
         self.setup = setup
         self.label = setup.processor.label
         self.failures_in_a_row = 0
         self.batches_in_progress = 0
         self.closed = False
+        self._engine = engine
         self._listener = listener
         self._starting = threading.Lock()
         self._checksums = checksums or Checksums()
@@ -60,18 +57,20 @@ class Station:
             try:
                 if self.closed:
                     raise WorkerError("it was closed")
-                checked = self._check_forms()  # while the worker's process starts
+                # The files are read while the worker's process starts.
+                self._engine.files(self._listener, self._checksums).check(self.setup)
+                arguments = self._engine, self.setup, self._checksums.known
                 self._files = worker.call(
-                    DeviceService.load, self.setup, checked, patience_seconds=_LOAD_SECONDS
+                    DeviceService.load, *arguments, patience_seconds=_LOAD_SECONDS
                 )
             except BaseException:
                 self._discard(worker)
                 raise
             return _Loaded(worker, self._files)
 
-    def speak(self, batch: Sequence[Utterance], expected_frames: float) -> list[Clip]:
+    def speak(self, batch: Sequence[Utterance], audio_seconds: float) -> list[Clip]:
         """Clips are returned only if the model's files are still as they were when checked."""
-        expected_seconds = expected_frames / FRAMES_PER_SECOND / self.setup.speed * self.setup.lanes
+        expected_seconds = audio_seconds / self.setup.speed * self.setup.lanes
         patience = PATIENCE_SECONDS + _PATIENCE_FACTOR * expected_seconds
         for _ in range(1 + _RELOADS_FOR_A_BATCH):
             worker, files = self.ready()
@@ -81,20 +80,14 @@ class Station:
                     return clips
             except WorkerError:
                 if self._checksums.are_unchanged(files):  # otherwise the device is not to blame
-                    self._retreat(worker)
+                    self._discard_failed(worker)
                     raise
             self._discard(worker)
         raise WorkerError("the model's files keep changing")
 
-    def _check_forms(self) -> dict[Path, FileState]:
-        built = forms.Forms(self._listener, checksums=self._checksums)
-        for form in forms_for(self.setup):
-            built.find(form)
-        return self._checksums.known
-
-    def _retreat(self, worker: DeviceWorker) -> None:
-        """A driver that has failed once is not to be trusted, and memory is the usual cause."""
-        if worker is self._worker and self.setup.strip_frames > _SMALLEST_RETREAT:
+    def _discard_failed(self, worker: DeviceWorker) -> None:
+        """The next worker gets shorter strips, since a lack of memory is the usual cause."""
+        if worker is self._worker and self.setup.strip_frames > _SHORTEST_RETRY_FRAMES:
             self.setup = replace(self.setup, strip_frames=self.setup.strip_frames // 2)
         self._discard(worker)
 
@@ -109,27 +102,17 @@ class Station:
         worker.kill("it was stopped")
 
 
-def forms_for(setup: Setup) -> list[forms.Form]:
-    """The forms that a worker with this setup loads."""
-    if setup.processor.backend is Device.CPU:
-        return [forms.RECURRENT, forms.PRODUCT, *map(forms.cpu_form, (PROSODY, VOCODER))]
-    if setup.processor.backend is Device.NCNN:
-        return [forms.RECURRENT, *map(forms.ncnn_form, (PROSODY, VOCODER))]
-    strips = forms.strip_form(PROSODY, half=False), forms.strip_form(VOCODER, setup.half)
-    return [forms.RECURRENT, *strips]
-
-
-def check_built_forms(listener: Listener) -> None:
-    """Repair the forms of every back end. Building takes memory, so a worker does it."""
+def repair_model(engine: Engine, listener: Listener) -> None:
+    """Repair the files of every back end. Building takes memory, so a worker does it."""
     with _failing_as_the_cpu(), DeviceWorker(listener, {}) as worker:
-        worker.call(DeviceService.check_built_forms, patience_seconds=_LOAD_SECONDS)
+        worker.call(DeviceService.repair_model, engine, patience_seconds=_LOAD_SECONDS)
 
 
 @contextmanager
-def lone_cpu_station(listener: Listener) -> Iterator[Station]:
+def lone_cpu_slot(engine: Engine, listener: Listener) -> Iterator[WorkerSlot]:
     """For work outside a pool, where no other worker can take over from one that fails."""
-    with _failing_as_the_cpu(), closing(Station(Setup(), listener)) as station:
-        yield station
+    with _failing_as_the_cpu(), closing(WorkerSlot(engine, Setup(), listener)) as slot:
+        yield slot
 
 
 @contextmanager

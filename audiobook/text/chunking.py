@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from audiobook.engines.kokoro.vocabulary import MAX_TOKENS
+from audiobook.engines.kokoro.tokens import MAX_TOKENS
 from audiobook.text.breaths import Breaths
 from audiobook.text.chunks import Link, pack_links
 from audiobook.text.ipa import has_sound

@@ -5,7 +5,7 @@ from functools import cache
 
 import regex
 
-from audiobook.engines.kokoro.vocabulary import TOKEN_IDS
+from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.phonemiser import in_vocabulary
 from audiobook.text.rewriting import one_of, table
 

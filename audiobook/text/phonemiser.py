@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import regex
 
-from audiobook.engines.kokoro.vocabulary import TOKEN_IDS
+from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.rewriting import Rules
 from audiobook.text.typography import MARKS
 

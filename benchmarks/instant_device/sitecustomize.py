@@ -5,36 +5,40 @@ Python imports this at start-up, because the benchmark puts its folder on the wo
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
+from audiobook.engines import load_voice
+from audiobook.engines.kokoro import runners
 from audiobook.engines.kokoro.model import Encoding, Model, SegmentRunner
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Feed, Segment
-from audiobook.engines.kokoro.speech import Floats, Integers
-from audiobook.engines.kokoro.voices import NARRATOR, load_voice
+from audiobook.engines.kokoro.runners import StripRunner
+from audiobook.engines.kokoro.tokens import FRAMES_PER_TOKEN
+from audiobook.engines.kokoro.voices import NARRATOR, StyledVoice
 from audiobook.events import ignore
-from audiobook.synthesis.backends import loading, runtimes
-from audiobook.synthesis.backends.strips import StripRunner
-from audiobook.synthesis.backlog import FRAMES_PER_TOKEN
-from audiobook.synthesis.devices import Setup
+from audiobook.hardware import Setup
+from audiobook.settings import Device
+from audiobook.speech import Floats, Integers
+from audiobook.synthesis.backends import BACKENDS
 
-REAL_MODEL = loading.load_model(Setup(), Forms(ignore))
+REAL_MODEL = runners.load_model(Setup(), ModelCache(ignore))
 
 
 class Replay(StripRunner):
     """Packs and unpacks for real, and answers with the first feed's real output over and over."""
 
     def __init__(self, segment: Segment, setup: Setup, real: SegmentRunner) -> None:
-        super().__init__(Forms(ignore), segment, setup, half=False)
+        super().__init__(ModelCache(ignore), segment, setup, half=False)
         self._real, self._output = real, np.empty(0, np.float32)
 
     def run(self, feeds: Sequence[Feed]) -> list[Floats]:
         if not self._output.size:
             [heard] = self._real.run(feeds[:1])
             shape = self._segment.output
-            self._output = np.resize(heard, (shape.rate * self._ladder[-1], shape.channels))
+            self._output = np.resize(heard, (shape.rate * self._lengths[-1], shape.channels))
         return super().run(feeds)
 
     def _run(self, frame_count: int, inputs: dict[str, Floats]) -> Floats:
@@ -54,17 +58,18 @@ class InstantRecurrent:
         return [each[:, :512] for each in prosody]
 
 
-def load_model(setup: Setup, forms: Forms) -> Model:
+def load_model(setup: Setup, cache: ModelCache) -> Model:
     model = replace(
         REAL_MODEL,
         prosody=Replay(PROSODY, setup, REAL_MODEL.prosody),
         vocoder=Replay(VOCODER, setup, REAL_MODEL.vocoder),
     )
-    model.speak([load_voice(NARRATOR).utterance("ðə tˈId kˈAm ɪn ˈOvəɹ ðə flˈæts.")])
-    if setup.processor.runs_text_on_cpu:
+    voice = cast(StyledVoice, load_voice(NARRATOR))
+    model.speak([voice.utterance("ðə tˈId kˈAm ɪn ˈOvəɹ ðə flˈæts.")])
+    if not BACKENDS[setup.processor.backend].runs_lstms:
         return replace(model, prosody=REAL_MODEL.prosody)
     return replace(model, recurrent=InstantRecurrent())
 
 
-loading.load_model = load_model
-runtimes.use_runtime = lambda backend: None
+runners.load_model = load_model
+BACKENDS[Device.CUDA].runtime = None

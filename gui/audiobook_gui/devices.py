@@ -7,21 +7,19 @@ from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QWidget
 
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Device
+from audiobook.synthesis.backends import BACKENDS
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.replies import DeviceFacts
 from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.choices.form import add_field, fields
-from audiobook_gui.messages import BACKENDS, dotted, explain, for_window, pace, sentence_case
+from audiobook_gui.messages import DEVICE_TITLES, dotted, explain, for_window, pace, sentence_case
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.ui import widgets
 from audiobook_gui.ui.banner import Banner
 from audiobook_gui.ui.widgets import STRETCH, Button, Part, card, column, heading, label, row
 
 _NOVEL_SECONDS = 10 * 3600
-_INSTALL_NOTES = {
-    Device.CUDA: "It is a download of a few gigabytes.",
-    Device.ROCM: "It is a community build, not AMD's, and needs the system's ROCm.",
-}
+_INSTALL_NOTES = {key: each.runtime.note for key, each in BACKENDS.items() if each.runtime}
 
 
 class DevicesPage(QWidget):
@@ -76,7 +74,7 @@ class DevicesPage(QWidget):
         )
 
     def _install(self, backend: Device) -> None:
-        self._begin(f"Installing {BACKENDS[backend]}. {_INSTALL_NOTES[backend]}")
+        self._begin(f"Installing {DEVICE_TITLES[backend]}. {_INSTALL_NOTES[backend]}")
         self._background.ask(
             BackgroundService.install,
             backend,
@@ -107,7 +105,7 @@ class DevicesPage(QWidget):
 
     def _card(self, device: DeviceFacts) -> QFrame:
         is_cpu = device.backend is Device.CPU
-        name = "Processor" if is_cpu else dotted(device.name, BACKENDS[device.backend])
+        name = "Processor" if is_cpu else dotted(device.name, DEVICE_TITLES[device.backend])
         if device.why_unused:
             use = label(f"Not used: {for_window(device.why_unused)}.", "muted", wrap=True)
         else:
@@ -121,7 +119,7 @@ class DevicesPage(QWidget):
         if device.speed:
             layout.addWidget(heading(pace(device.speed)))
         if device.needs_runtime:
-            text = f"Install {BACKENDS[device.backend]}"
+            text = f"Install {DEVICE_TITLES[device.backend]}"
             install = Button(text, partial(self._install, device.backend), "download", "primary")
             install.setToolTip(_INSTALL_NOTES[device.backend])
             layout.addWidget(install)
@@ -132,5 +130,5 @@ def _reasons(absent: list[DeviceFacts]) -> QLayout:
     layout = fields()
     for device in absent:
         reason = f"{sentence_case(for_window(device.why_unused or ''))}."
-        add_field(layout, BACKENDS[device.backend], label(reason, "muted", wrap=True))
+        add_field(layout, DEVICE_TITLES[device.backend], label(reason, "muted", wrap=True))
     return layout

@@ -10,6 +10,7 @@ from audiobook.notices import shared_notice
 from audiobook.remedies import Message
 from audiobook.settings import Device
 from audiobook.synthesis import devices
+from audiobook.synthesis.backends import BACKENDS
 
 APPLICATION = "Kokoro Audiobook"
 LANGUAGES = {
@@ -23,15 +24,7 @@ LANGUAGES = {
     "pt": "Portuguese",
     "zh": "Chinese",
 }
-BACKENDS = {
-    Device.AUTO: "Automatic",
-    Device.CPU: "CPU",
-    Device.CUDA: "CUDA",
-    Device.ROCM: "ROCm",
-    Device.DIRECTML: "DirectML",
-    Device.WEBGPU: "WebGPU",
-    Device.NCNN: "Vulkan (ncnn)",
-}
+DEVICE_TITLES = {Device.AUTO: "Automatic"} | {key: each.title for key, each in BACKENDS.items()}
 
 REMEDIES = {
     remedies.RETRY: "Try again.",

@@ -16,7 +16,7 @@ from audiobook.errors import OutputError
 from audiobook.settings import Format
 from tests.audio.test_cover import picture
 from tests.listening import RATE, decode, mark_errors, probe
-from tests.tones import tone
+from tests.tones import SAMPLE_RATE, tone
 
 METADATA = Metadata(
     '<b>x</b> & "y"; a=b',
@@ -39,7 +39,7 @@ def written(path, titles, codec=AAC, tags=TAGS):
     packets, marks = [], []
     for index, title in enumerate(titles):
         start = len(packets) * codec.packet_seconds
-        packets += codec.encode(master(tone(0.1 + index % 7 / 100), 1.1).samples)
+        packets += codec.encode(master(tone(0.1 + index % 7 / 100), SAMPLE_RATE, 1.1).samples)
         marks.append(Mark(title, start, len(packets) * codec.packet_seconds))
     tags = replace(tags, marks=tuple(marks))
     write_audio(path, codec, packets, tags)
@@ -109,7 +109,7 @@ def test_three_hundred_marks_do_not_drift(tmp_path, ffmpeg, codec):
 
 @every_format
 def test_a_clip_sounds_the_same_after_another_as_it_does_first(tmp_path, ffmpeg, codec):
-    packets = codec.encode(master(tone(0.3), 0.2).samples)
+    packets = codec.encode(master(tone(0.3), SAMPLE_RATE, 0.2).samples)
     write_audio(tmp_path / "twice", codec, packets * 2, TAGS)
     samples, length = decode(tmp_path / "twice"), len(packets) * codec.packet_samples
     first, second = samples[: RATE // 10], samples[length : length + RATE // 10]

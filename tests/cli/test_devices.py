@@ -3,7 +3,7 @@ import zipfile
 
 import pytest
 
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.events import ignore
 from tests.speaking import cpu_model
 
@@ -12,7 +12,7 @@ from tests.speaking import cpu_model
 def private_models(tmp_path, monkeypatch):
     """The built model, in a folder where runtimes can be installed without harm."""
     cpu_model()
-    forms = Forms(ignore).folder
+    forms = ModelCache(ignore).folder
     (tmp_path / "models").mkdir()
     (tmp_path / "models" / forms.name).symlink_to(forms)
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path / "models"))

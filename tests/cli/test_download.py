@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
+from audiobook.engines.kokoro.voice_table import HUB_VOICES
 from audiobook.paths import models_folder, voices_folder
 from tests.packaging.running import assert_is_audiobook, write_tiny_book
 
@@ -70,5 +70,5 @@ def test_voices_that_cannot_be_fetched_do_not_spoil_the_rest(
         "English tagger: ready",
         "Voices: not ready",
     ]
-    assert f"Voices missing: 1 of {len(VOICE_CHECKSUMS) + 1}." in done.stderr
+    assert f"Voices missing: 1 of {len(HUB_VOICES) + 1}." in done.stderr
     assert "ff_siwis.bin" in done.stderr

@@ -7,7 +7,7 @@ from audiobook.conversion.cache import evict
 from audiobook.conversion.correction import find_audiobook, moment_at, save_corrections
 from audiobook.conversion.edition import Edition
 from audiobook.convert import convert
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines import load_voice
 from audiobook.errors import OutputError, UsageError
 from audiobook.events import ignore
 from audiobook.settings import Format, Pauses, Settings

@@ -9,10 +9,10 @@ from audiobook.book import Block, BlockKind
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.length.counting import count_text
 from audiobook.conversion.length.estimate import Pace, estimate_seconds, estimate_text_seconds
-from audiobook.conversion.length.paces import LANGUAGE_RATES, VOICE_STRETCHES
 from audiobook.convert import convert
-from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
-from audiobook.engines.kokoro.voices import NARRATOR, list_voices
+from audiobook.engines import list_voices
+from audiobook.engines.kokoro.voice_table import HUB_VOICES, LANGUAGE_RATES
+from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.events import ignore
 from audiobook.settings import MAX_SPEED, MIN_SPEED, Format, Pauses, Settings
 
@@ -74,7 +74,7 @@ def test_figures_count_as_the_words_that_say_them(text, language, words):
 
 
 def test_every_voice_and_language_has_been_measured():
-    assert VOICE_STRETCHES.keys() >= {NARRATOR, *VOICE_CHECKSUMS}
+    assert all(voice.stretch > 0 < voice.top_speed_stretch for voice in HUB_VOICES.values())
     assert LANGUAGE_RATES.keys() == {voice.language[:2] for voice in list_voices()}
 
 

@@ -13,7 +13,7 @@ from audiobook.conversion.narrator import Narrator
 from audiobook.conversion.plan import Line
 from audiobook.conversion.progress import ProgressMeter
 from audiobook.conversion.recording import Recorder
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines import load_voice
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
 from audiobook.settings import Format
@@ -57,7 +57,7 @@ def test_a_rerun_redoes_just_the_damaged_clips_and_gives_the_same_audio(
     fresh = list(record(lines, first, store))
     assert [recording.line for recording in fresh] == lines
     assert sorted(first.keys) == sorted({line.key for line in lines})
-    assert first.most_unfinished <= first.appetite
+    assert first.most_unfinished <= first.capacity
 
     damaged = {line(number).key: harm for number, harm in damage.items() if number in numbers}
     for key, harm in damaged.items():

@@ -13,6 +13,7 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.catalog.timeline import ChunkTime, Delivery
 from audiobook.conversion.alignment import cue_times, sentence_times
 from audiobook.convert import convert
+from audiobook.engines import load_voice
 from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Device, Settings, Subtitles
 from audiobook.text.script import ScriptWriter
@@ -39,7 +40,8 @@ def timed(text, dialogue):
     for index, chunk in enumerate(chunks):
         durations = base64.b64encode(bytes([2] * (len(chunk.phonemes) + 2))).decode()
         seconds = len(chunk.phonemes) / 20
-        yield chunk, ChunkTime("", 60 * index, 60 * index + 60, Delivery(seconds, 0, durations, []))
+        time = ChunkTime("", 60 * index, 60 * index + 60, Delivery(seconds, 0, durations, []))
+        yield chunk, time, load_voice("narrator")
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=90), st.booleans())

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from audiobook.engines.kokoro.speech import SAMPLE_RATE
-from audiobook.engines.kokoro.voices import list_voices
+from audiobook.engines import list_voices
+from audiobook.engines.kokoro.tokens import SAMPLE_RATE
 from audiobook.jobs.queue import Queue
 from audiobook_gui import messages
 from audiobook_gui.background import player

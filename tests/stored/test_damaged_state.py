@@ -9,15 +9,17 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from audiobook.engines.kokoro.lowerings.packing import LADDER
-from audiobook.engines.kokoro.speech import Clip
+from audiobook.engines import engine_of
+from audiobook.engines.kokoro.lowerings.packing import STRIP_LENGTHS
 from audiobook.events import ignore
 from audiobook.files import remove
+from audiobook.hardware import CPU, Processor
 from audiobook.jobs import forecast
 from audiobook.settings import Device
-from audiobook.synthesis.backends import runtimes
+from audiobook.speech import Clip
+from audiobook.synthesis.backends import BACKENDS
 from audiobook.synthesis.clip_store import ClipStore
-from audiobook.synthesis.devices import CPU, Processor, trials
+from audiobook.synthesis.devices import trials
 from audiobook.synthesis.devices.selection import rank
 from audiobook.synthesis.devices.sizing import Verdict, setup_for
 from audiobook.text.cache import PhonemeCache, prune_cache
@@ -43,17 +45,20 @@ KEYS = [bytes([number]) * 16 for number in range(40)]
 @pytest.fixture(autouse=True)
 def quick_trials(monkeypatch, tmp_path):
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
-    monkeypatch.setattr(trials.Trials, "_try_each_form", lambda self, processor: MEASURED)
+    monkeypatch.setattr(trials.Trials, "_try_each_precision", lambda self, processor: MEASURED)
 
 
 def test_the_first_releases_measurements_are_read(home):
     (home / "speeds.json").write_text(SPEEDS)
     assert forecast._known_speeds() == {"auto": 12.5, "cpu": 4.25}
     (home / "devices").mkdir()
-    trials._record_path(GPU).write_text(VERDICT)
-    assert trials.Trials(ignore).verdict(GPU) == Verdict(70.0, True, 2048)
-    assert trials.Trials(ignore).verdict(CPU) == MEASURED
-    assert json.loads(trials._record_path(CPU).read_text()).keys() == json.loads(VERDICT).keys()
+    trials._record_path(engine_of(), GPU).write_text(VERDICT)
+    assert trials.Trials(engine_of(), ignore).verdict(GPU) == Verdict(70.0, True, 2048)
+    assert trials.Trials(engine_of(), ignore).verdict(CPU) == MEASURED
+    assert (
+        json.loads(trials._record_path(engine_of(), CPU).read_text()).keys()
+        == json.loads(VERDICT).keys()
+    )
 
 
 @sharing_a_home
@@ -71,16 +76,16 @@ def test_damaged_speeds_are_measured_again(home, content):
 @given(damaged_json(VERDICT), st.sampled_from([CPU, GPU]))
 def test_a_damaged_verdict_is_measured_again(home, content, processor):
     (home / "devices").mkdir(exist_ok=True)
-    trials._record_path(processor).write_bytes(content)
-    on_gpu, on_cpu = rank([GPU], trials.Trials(ignore))
+    trials._record_path(engine_of(), processor).write_bytes(content)
+    on_gpu, on_cpu = rank([GPU], trials.Trials(engine_of(), ignore))
     assert {on_gpu.verdict.speed, on_cpu.verdict.speed} <= {70, 50, 7}
-    assert setup_for(GPU, on_gpu.verdict).strip_frames in LADDER
+    assert setup_for(GPU, on_gpu.verdict).strip_frames in STRIP_LENGTHS
 
 
 def use_everything():
     forecast.remember_speed(Device.CPU, 9.0)
     assert forecast._device_speeds()["cpu"] == 9
-    assert trials.Trials(ignore).verdict(GPU) == MEASURED
+    assert trials.Trials(engine_of(), ignore).verdict(GPU) == MEASURED
     store, key = ClipStore(), "ab" * 16
     if not (key in store and store.load(key)):
         store.save(key, Clip(tone(0.02), np.array([3])))
@@ -153,9 +158,10 @@ def test_phonemes_of_the_wrong_shape_are_made_again(statement):
 @sharing_a_home
 @given(RUBBISH | st.sampled_from([b"Name: onnxruntime-gpu\n", remove, put_a_folder]))
 def test_a_runtime_with_a_damaged_record_is_not_installed(damage):
-    record = runtimes.runtime_folder(Device.CUDA) / "onnxruntime_gpu-1.0.dist-info" / "METADATA"
+    runtime = BACKENDS[Device.CUDA].runtime
+    record = runtime.folder / "onnxruntime_gpu-1.0.dist-info" / "METADATA"
     record.parent.mkdir(parents=True, exist_ok=True)
     put_a_file(record, b"Name: onnxruntime-gpu\nVersion: 1.0\n")
-    assert runtimes.installed_runtime(Device.CUDA) == "onnxruntime-gpu 1.0"
+    assert runtime.installed() == "onnxruntime-gpu 1.0"
     damage(record) if callable(damage) else put_a_file(record, damage)
-    assert runtimes.installed_runtime(Device.CUDA) is None
+    assert runtime.installed() is None

@@ -5,8 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip
+from audiobook.engines.kokoro.tokens import SAMPLE_RATE
 from audiobook.errors import DeviceError, OutputError
+from audiobook.speech import Clip
 from audiobook.synthesis.clip_store import BYTES_PER_SECOND, ClipStore
 from tests.tones import tone
 

@@ -7,19 +7,19 @@ import sys
 import numpy as np
 import pytest
 
+from audiobook.engines import engine_of
 from audiobook.engines.kokoro.download import fetch, local_path
-from audiobook.engines.kokoro.model_cache import Forms, ncnn_form
+from audiobook.engines.kokoro.model_cache import ModelCache, artifacts_for, ncnn_artifact
 from audiobook.engines.kokoro.network import PROSODY
+from audiobook.engines.kokoro.runners import load_model
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import Repairing, ignore
+from audiobook.hardware import CPU, Setup
 from audiobook.models import checksums
 from audiobook.models.checksums import receipt_path
 from audiobook.synthesis import devices
-from audiobook.synthesis.backends.loading import load_model
-from audiobook.synthesis.devices import CPU, Setup
 from audiobook.synthesis.devices.trials import Trials
 from audiobook.synthesis.pool import Pool
-from audiobook.synthesis.worker_slot import forms_for
 from audiobook.text.tagger import tagger_folder
 from tests.damaging import flip_a_bit, zero
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance
@@ -29,9 +29,9 @@ from tests.speaking import PHRASES, cpu_model, snr_db, utterance
 def forms(tmp_path, monkeypatch):
     """The folder of forms in a private models folder, which has no network behind it."""
     cpu_model()
-    real, graph, tagger = Forms(ignore).folder, fetch(*PUBLIC_GRAPH, ignore), tagger_folder()
+    real, graph, tagger = ModelCache(ignore).folder, fetch(*PUBLIC_GRAPH, ignore), tagger_folder()
     copy = tmp_path / "models" / real.name
-    for form in forms_for(Setup()):
+    for form in artifacts_for(Setup()):
         shutil.copytree(real / form.name, copy / form.name)
         shutil.copy(receipt_path(real / form.name), copy)
     shutil.copytree(tagger, copy.with_name(tagger.name))
@@ -72,21 +72,21 @@ def test_a_pool_reads_each_file_once_and_its_workers_read_none(monkeypatch):
     monkeypatch.setattr(checksums, "IDLE_SECONDS", np.inf)
     with Pool(setups=[Setup()] * 2) as pool:
         assert_speaks_right(pool)
-        checked = pool._stations[0]._check_forms()
-    in_a_worker = Forms(ignore, checksums=checksums.Checksums(checked))
+        checked = pool._groups["Kokoro"].slots[0]._checksums.known
+    in_a_worker = ModelCache(ignore, checksums=checksums.Checksums(checked))
     load_model(Setup(), in_a_worker)
     assert sorted(reads) == sorted(in_a_worker.given_out)
 
 
 def test_a_verdict_goes_if_the_unchecked_model_behind_it_proves_damaged(forms):
     events = []
-    verdict = Trials(ignore).verdict(CPU)
+    verdict = Trials(engine_of(), ignore).verdict(CPU)
     receipt_path(forms / "product").unlink()
-    assert Trials(ignore).verdict(CPU) == verdict
+    assert Trials(engine_of(), ignore).verdict(CPU) == verdict
     receipt_path(forms / "product").unlink()
     flip_a_bit(forms / "product/product.onnx")
     for _ in range(2):
-        Trials(events.append).verdict(CPU)
+        Trials(engine_of(), events.append).verdict(CPU)
     assert repairs(events) == [Repairing("the model (product)", was_unchecked=True)]
     assert events.count(devices.TestingDevice("cpu")) == 1
 
@@ -96,7 +96,7 @@ def test_download_repairs_every_back_ends_form_or_is_not_ready(forms, voices):
         command = [sys.executable, "-m", "audiobook", "download"]
         return subprocess.run(command, capture_output=True, text=True)
 
-    unused = Forms(ignore).ensure(ncnn_form(PROSODY)) / "net.bin"
+    unused = ModelCache(ignore).ensure(ncnn_artifact(PROSODY)) / "net.bin"
     whole = unused.read_bytes()
     flip_a_bit(unused)
     done = download()

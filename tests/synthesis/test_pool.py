@@ -9,14 +9,15 @@ import psutil
 import pytest
 
 from audiobook.convert import convert
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.errors import CancelledError, DeviceError
 from audiobook.events import ignore
+from audiobook.hardware import Processor, Setup
 from audiobook.models.checksums import folder_checksums, write_receipt
 from audiobook.settings import Device, Settings
 from audiobook.synthesis import worker_slot
-from audiobook.synthesis.backlog import Backlog, Request
-from audiobook.synthesis.devices import DeviceDropped, Processor, Setup
+from audiobook.synthesis.backlog import Backlog
+from audiobook.synthesis.devices import DeviceDropped
 from audiobook.synthesis.pool import Pool
 from tests.converting import SAMPLE
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance
@@ -37,7 +38,7 @@ def workers_of(process):
 def faulty(tmp_path):
     """A device whose real worker returns NaN, from a copy of the model with one bad weight."""
     cpu_model()
-    real = Forms(ignore).folder
+    real = ModelCache(ignore).folder
     copy = tmp_path / "models" / real.name
     for path in real.glob("*/*.*"):
         link = copy / path.relative_to(real)
@@ -144,10 +145,10 @@ def test_workers_end_with_a_parent_that_is_killed():
 def test_a_failed_batch_is_retried_first_and_at_half_the_size():
     backlog, batch = Backlog(), [utterance("a" * 98) for _ in range(20)]
     futures = [backlog.submit(each) for each in batch]
-    frames = int(8 * Request(batch[0]).expected_frames)
-    failed = backlog.take(frames)
+    seconds = 7.99 * batch[0].expected_seconds
+    failed = backlog.take(seconds)
     for request in failed:
         request.failed_on.append(UNSTARTABLE.processor)
     backlog.retry(failed)
     assert [request.future for request in failed] == futures[:8]
-    assert backlog.take(frames) == failed[:4]
+    assert backlog.take(seconds) == failed[:4]

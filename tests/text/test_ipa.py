@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.engines.kokoro.vocabulary import TOKEN_IDS
+from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.espeak import guess_english
 from audiobook.text.ipa import foreign_symbols, from_ipa, to_ipa
 from audiobook.text.phonemiser import in_vocabulary

@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from audiobook.book import Block, BlockKind, Span
-from audiobook.engines.kokoro.vocabulary import MAX_TOKENS, TOKEN_IDS
+from audiobook.engines.kokoro.tokens import MAX_TOKENS, TOKEN_IDS
 from audiobook.text.chunks import Pause
 from audiobook.text.script import ScriptWriter
 

@@ -3,23 +3,17 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple, Self
 
-import numpy as np
-
 from audiobook.book import Block, BlockKind
 from audiobook.conversion.length.counting import Counts, count_text, ends_sentence
-from audiobook.conversion.length.paces import (
-    LANGUAGE_RATES,
-    SPEED_STRETCHES,
-    VOICE_STRETCHES,
-    Stretch,
-)
 from audiobook.conversion.narrator import Narrator
-from audiobook.engines.kokoro.voices import default_voice_name, list_voices, parse_blend
-from audiobook.errors import LanguageError, UsageError
-from audiobook.settings import MAX_SPEED, Pauses, Settings
+from audiobook.engines import default_voice_name, engine_of, list_voices, shares_of
+from audiobook.errors import LanguageError
+from audiobook.settings import Pauses, Settings
+from audiobook.speech import Rates
 from audiobook.text.chunks import pause_between
 from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import spoken_language
@@ -30,7 +24,6 @@ _MOST_BEATS_IN_ONE_CHUNK = 46
 _BEATS_PER_CHUNK = 33
 _BEATS_PER_CLAUSE_CHUNK = 46  # where a sentence has to be cut
 _JOIN_SECONDS = 0.06  # of an encoder's delay and padding, which no pause is shorter than
-_UNKNOWN_VOICE = Stretch(1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -57,11 +50,17 @@ class Pace:
             language = spoken_language(settings.language or book_language)
         voice = settings.voice or default_voice_name(language)
         if settings.usual_voice and not settings.voice:
-            heaviest, _ = max(_shares(settings.usual_voice), key=lambda share: share[1])
+            heaviest, _ = max(shares_of(settings.usual_voice), key=lambda share: share[1])
             speakers = (each.name for each in list_voices() if each.language[:2] == language[:2])
             if heaviest in map(str.casefold, speakers):
                 voice = settings.usual_voice
         return cls(language, voice, settings.speed, settings.pauses, settings.dialogue_voice)
+
+    @cached_property
+    def rates(self) -> list[Rates]:
+        """The narrator's, then those for quoted speech."""
+        voices = self.voice, self.dialogue_voice or self.voice
+        return [engine_of(v).rates(shares_of(v), self.language, self.speed) for v in voices]
 
 
 class Cuts(NamedTuple):
@@ -95,9 +94,7 @@ def estimate_text_seconds(text: str, pace: Pace) -> float:
 
 def block_seconds(blocks: Sequence[Block], pace: Pace) -> Iterator[float]:
     """The length of each of a chapter's blocks, with the pause after it."""
-    rates, pauses = LANGUAGE_RATES[pace.language.partition("-")[0]], pace.pauses
-    voices = pace.voice, pace.dialogue_voice or pace.voice
-    stretches = [_stretch_of(voice, pace.speed) / pace.speed for voice in voices]
+    pauses = pace.pauses
     speech = speech_in(blocks) if pace.dialogue_voice else None
 
     def heard(pause_seconds: float) -> float:
@@ -107,9 +104,9 @@ def block_seconds(blocks: Sequence[Block], pace: Pace) -> Iterator[float]:
         seconds, turns = 0.0, _turns(block.text, speech[index] if speech else ())
         for number, (text, is_speech) in enumerate(turns, start=1):
             counts = count_text(text, pace.language)
-            cuts = Cuts.of(counts)
-            said = rates.letter * counts.letters + rates.number_word * counts.number_words
-            seconds += (said + rates.chunk * cuts.chunks) * stretches[is_speech]
+            cuts, rates = Cuts.of(counts), pace.rates[is_speech]
+            seconds += rates.letter * counts.letters + rates.number_word * counts.number_words
+            seconds += rates.chunk * cuts.chunks
             seconds += cuts.between_sentences * heard(pauses.sentence)
             seconds += cuts.within_sentences * heard(pauses.clause)
             if number == len(turns):
@@ -118,22 +115,6 @@ def block_seconds(blocks: Sequence[Block], pace: Pace) -> Iterator[float]:
                 starts_sentence = ends_sentence(text, turns[number][0])
                 seconds += heard(pauses.sentence if starts_sentence else pauses.clause)
         yield seconds
-
-
-def _stretch_of(voice: str, speed: float) -> float:
-    """How much longer a voice or a blend takes than the built-in voice would at an exact speed."""
-    shares = _shares(voice)
-    stretches = [VOICE_STRETCHES.get(name, _UNKNOWN_VOICE) for name, _ in shares]
-    usual, at_top_speed = np.average(stretches, axis=0, weights=[weight for _, weight in shares])
-    rounding = np.interp(speed, list(SPEED_STRETCHES), list(SPEED_STRETCHES.values()))
-    return float(usual * rounding * np.interp(speed, (1, MAX_SPEED), (1, at_top_speed)))
-
-
-def _shares(voice: str) -> list[tuple[str, float]]:
-    try:
-        return [(name.casefold(), weight) for name, weight in parse_blend(voice)]
-    except UsageError:  # a voice of the user's own may have any name
-        return [(voice.casefold(), 1.0)]
 
 
 def _turns(text: str, speech: Sequence[Range]) -> list[tuple[str, bool]]:

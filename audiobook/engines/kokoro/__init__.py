@@ -1,1 +1,1 @@
-"""The model: its weights, its network, the lowerings of that network, and its voices."""
+"""Kokoro-82M: its weights, its network, the lowerings of that network, and its voices."""

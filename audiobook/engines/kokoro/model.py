@@ -8,7 +8,8 @@ import numpy as np
 
 from audiobook.engines.kokoro import signals
 from audiobook.engines.kokoro.operations import STYLE_SIZE, Feed
-from audiobook.engines.kokoro.speech import Clip, Floats, Integers, Utterance
+from audiobook.engines.kokoro.tokens import StyledUtterance
+from audiobook.speech import Clip, Floats, Integers
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +49,7 @@ class _Stretch:
     """An utterance's frames, or some of them where it is too long for the device."""
 
     owner: int  # the utterance's place in its batch
-    utterance: Utterance
+    utterance: StyledUtterance
     context: Floats
     text: Floats
 
@@ -60,7 +61,7 @@ class Model:
     vocoder: SegmentRunner
     source_mixer: Floats
 
-    def speak(self, utterances: Sequence[Utterance]) -> list[Clip]:
+    def speak(self, utterances: Sequence[StyledUtterance]) -> list[Clip]:
         timings = self.time(utterances)
         limit = min(self.prosody.max_frames, self.vocoder.max_frames)
         stretches = [
@@ -76,7 +77,7 @@ class Model:
             for parts, timing in zip(samples, timings, strict=True)
         ]
 
-    def time(self, utterances: Sequence[Utterance]) -> list[Timing]:
+    def time(self, utterances: Sequence[StyledUtterance]) -> list[Timing]:
         encodings = self.recurrent.encode(
             [each.tokens for each in utterances], [each.style[STYLE_SIZE:] for each in utterances]
         )

@@ -1,4 +1,4 @@
-"""The forms of the network that are built from the weights on first use, kept and checked."""
+"""The files that are built from the weights on first use, then kept and checked."""
 
 import json
 import os
@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from audiobook.engines.kokoro.download import fetch, local_path
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Segment
-from audiobook.engines.kokoro.speech import Floats
-from audiobook.engines.kokoro.weights import Weights, load_weights
+from audiobook.engines.kokoro.weights import PUBLIC_GRAPH, Weights, load_weights
 from audiobook.events import BuildingModel, Listener, Repairing
 from audiobook.files import make_folder, make_room_for_file, move_over, remove
+from audiobook.hardware import Setup
 from audiobook.models.checksums import (
     Checksums,
     FileState,
@@ -23,16 +24,21 @@ from audiobook.models.checksums import (
     write_receipt,
 )
 from audiobook.models.folders import places_of, writable_folder, writing_models
+from audiobook.settings import Device
+from audiobook.speech import Floats, ModelFiles
+from audiobook.synthesis.backends import BACKENDS
 
-# Raise this with any change to what a form's files hold.
-FORMS_VERSION = 2
-_FOLDER = f"forms-{FORMS_VERSION}"
+# Raise this with any change to what an artifact's files hold.
+CACHE_VERSION = 2
+_FOLDER = f"forms-{CACHE_VERSION}"
 _REPAIR_MARK = "repaired"
 _MIXER = "decoder.generator.m_source.l_linear"
 _CACHE_LINE_FLOATS = 16
 
 
-class Form(NamedTuple):
+class Artifact(NamedTuple):
+    """One part of the network, in the form that one kind of runtime loads."""
+
     name: str  # of its folder
     build: Callable[[Path, Weights], None]
 
@@ -56,48 +62,57 @@ def _build_product(folder: Path, weights: Weights) -> None:
     graph.save(folder / "product.onnx")
 
 
-RECURRENT, PRODUCT = Form("recurrent", _build_recurrent), Form("product", _build_product)
+RECURRENT, PRODUCT = Artifact("recurrent", _build_recurrent), Artifact("product", _build_product)
 
 
-def cpu_form(segment: Segment) -> Form:
+def cpu_artifact(segment: Segment) -> Artifact:
     def build(folder: Path, weights: Weights) -> None:
         from audiobook.engines.kokoro.lowerings.cpu import prepare_constants
 
         _save_arrays(folder, prepare_constants(segment, weights))
 
-    return Form(f"{segment.name}-cpu", build)
+    return Artifact(f"{segment.name}-cpu", build)
 
 
-def strip_form(segment: Segment, half: bool) -> Form:
+def strip_artifact(segment: Segment, half: bool) -> Artifact:
     def build(folder: Path, weights: Weights) -> None:
         from audiobook.engines.kokoro.lowerings.strips import strip_graph
 
         strip_graph(segment, weights, half).save(folder / "strip.onnx")
 
-    return Form(f"{segment.name}-strip-fp{16 if half else 32}", build)
+    return Artifact(f"{segment.name}-strip-fp{16 if half else 32}", build)
 
 
-def ncnn_form(segment: Segment) -> Form:
+def ncnn_artifact(segment: Segment) -> Artifact:
     def build(folder: Path, weights: Weights) -> None:
         from audiobook.engines.kokoro.lowerings.ncnn import write_ncnn
 
         write_ncnn(segment, weights, folder)
 
-    return Form(f"{segment.name}-ncnn", build)
+    return Artifact(f"{segment.name}-ncnn", build)
 
 
-ALL_FORMS = (
+ALL_ARTIFACTS = (
     RECURRENT,
     PRODUCT,
-    *map(cpu_form, (PROSODY, VOCODER)),
-    *map(ncnn_form, (PROSODY, VOCODER)),
-    strip_form(PROSODY, half=False),
-    strip_form(VOCODER, half=False),
-    strip_form(VOCODER, half=True),
+    *map(cpu_artifact, (PROSODY, VOCODER)),
+    *map(ncnn_artifact, (PROSODY, VOCODER)),
+    strip_artifact(PROSODY, half=False),
+    strip_artifact(VOCODER, half=False),
+    strip_artifact(VOCODER, half=True),
 )
 
 
-class Forms:
+def artifacts_for(setup: Setup) -> list[Artifact]:
+    """Those that a worker with this setup loads."""
+    if setup.processor.backend is Device.CPU:
+        return [RECURRENT, PRODUCT, *map(cpu_artifact, (PROSODY, VOCODER))]
+    if BACKENDS[setup.processor.backend].graph_format == "ncnn":
+        return [RECURRENT, *map(ncnn_artifact, (PROSODY, VOCODER))]
+    return [RECURRENT, strip_artifact(PROSODY, half=False), strip_artifact(VOCODER, setup.half)]
+
+
+class ModelCache(ModelFiles):
     """Gives out only files whose content is right. `weights` is called only for building."""
 
     def __init__(
@@ -111,6 +126,29 @@ class Forms:
         self.given_out: dict[Path, FileState] = {}  # each file as it was when first checked
         self._load_weights = weights
         self._checksums = checksums or Checksums()
+
+    def is_downloaded(self) -> bool:
+        return local_path(PUBLIC_GRAPH[0]).is_file()
+
+    def download(self) -> None:
+        fetch(*PUBLIC_GRAPH, self.listener)
+
+    def check(self, setup: Setup, build: bool = False) -> None:
+        for artifact in artifacts_for(setup):
+            (self.ensure if build else self.find)(artifact)
+
+    def repair(self) -> None:
+        for artifact in _built_artifacts():
+            self.ensure(artifact)
+
+    def has_unchecked(self) -> bool:
+        """The first release wrote no checksums."""
+        return not all(any(map(read_receipt, _folders_of(each))) for each in _built_artifacts())
+
+    def last_repair_time(self) -> float:
+        with suppress(OSError):
+            return (self.folder / _REPAIR_MARK).stat().st_mtime
+        return 0.0
 
     def recurrent(self) -> Path:
         """A folder with `text.onnx` and `context.onnx`."""
@@ -126,47 +164,47 @@ class Forms:
 
     def cpu_constants(self, segment: Segment) -> Weights:
         """Mapped from one file, so that all workers share one copy."""
-        return _map_arrays(self.ensure(cpu_form(segment)))
+        return _map_arrays(self.ensure(cpu_artifact(segment)))
 
     def strip(self, segment: Segment, half: bool) -> Path:
         """The ONNX graph over packed strips."""
-        return self.ensure(strip_form(segment, half)) / "strip.onnx"
+        return self.ensure(strip_artifact(segment, half)) / "strip.onnx"
 
     def ncnn(self, segment: Segment) -> Path:
         """A folder with `net.param` and `net.bin`."""
-        return self.ensure(ncnn_form(segment))
+        return self.ensure(ncnn_artifact(segment))
 
-    def find(self, form: Form) -> Path | None:
-        """The form's folder, if its files match its receipt."""
-        for folder in _folders_of(form):
+    def find(self, artifact: Artifact) -> Path | None:
+        """The artifact's folder, if its files match its receipt."""
+        for folder in _folders_of(artifact):
             if states := self._checksums.whole_files(folder, read_receipt(folder)):
                 self.given_out = states | self.given_out
                 return folder
         return None
 
-    def ensure(self, form: Form) -> Path:
-        """The form's folder, built first if it is missing, damaged or without a receipt."""
-        if folder := self.find(form):
+    def ensure(self, artifact: Artifact) -> Path:
+        """The artifact's folder, built first if it is missing, damaged or without a receipt."""
+        if folder := self.find(artifact):
             return folder
         with writing_models(self.folder / "build.lock"):
-            if not (folder := self.find(form)):  # another process may have built it meanwhile
-                self._build(form)
-            if not (folder := folder or self.find(form)):
+            if not (folder := self.find(artifact)):  # another process may have built it meanwhile
+                self._build(artifact)
+            if not (folder := folder or self.find(artifact)):
                 raise OSError("what was written reads back differently")
         return folder
 
-    def _build(self, form: Form) -> None:
-        folders = _folders_of(form)
+    def _build(self, artifact: Artifact) -> None:
+        folders = _folders_of(artifact)
         has_receipt = any(map(read_receipt, folders))
         if has_receipt:
-            self.listener(Repairing(f"the model ({form.name})"))
+            self.listener(Repairing(f"the model ({artifact.name})"))
         weights = self._load_weights(self.listener)
-        self.listener(BuildingModel(form.name))
+        self.listener(BuildingModel(artifact.name))
         scratch = self.folder / "building"
         remove(scratch)
         scratch.mkdir()
         try:
-            form.build(scratch, weights)
+            artifact.build(scratch, weights)
             checksums = folder_checksums(scratch)
             differs = any(
                 self._checksums.of(folder / name) not in (None, checksum)
@@ -174,16 +212,16 @@ class Forms:
                 for name, checksum in checksums.items()
             )
             if differs and not has_receipt:
-                self.listener(Repairing(f"the model ({form.name})", was_unchecked=True))
+                self.listener(Repairing(f"the model ({artifact.name})", was_unchecked=True))
             if differs or has_receipt:
-                self._outdate_what_came_from(form)
+                self._outdate_what_came_from(artifact)
             self._install(scratch, folders[0], checksums)
         finally:
             remove(scratch)
 
-    def _outdate_what_came_from(self, form: Form) -> None:
-        """Kernels hold a form's weights, and a device may have been judged by them."""
-        for kernels in kernels_folder().glob(f"{form.name} */"):
+    def _outdate_what_came_from(self, artifact: Artifact) -> None:
+        """Kernels hold an artifact's weights, and a device may have been judged by them."""
+        for kernels in kernels_folder().glob(f"{artifact.name} */"):
             remove(kernels)
         remove(self.folder / _REPAIR_MARK)
         (self.folder / _REPAIR_MARK).touch()
@@ -197,36 +235,20 @@ class Forms:
                     os.fsync(file.fileno())
                 make_room_for_file(folder / name)
                 move_over(scratch / name, folder / name)
-        # The first release may share this folder, and would remove a form that lacked this list.
-        sizes = {name: (folder / name).stat().st_size for name in checksums}
-        make_room_for_file(folder / "sizes.json")
-        (folder / "sizes.json").write_text(json.dumps(sizes), encoding="ascii")
         write_receipt(folder, checksums)
 
 
-def built_forms() -> list[Form]:
+def _built_artifacts() -> list[Artifact]:
     """Those that are on the disk, whole or not."""
-    return [form for form in ALL_FORMS if any(map(Path.exists, _folders_of(form)))]
-
-
-def unchecked_forms() -> list[Form]:
-    """Those that have no checksums, as the first release built them."""
-    return [form for form in built_forms() if not any(map(read_receipt, _folders_of(form)))]
-
-
-def last_repair_time() -> float:
-    """When a form last proved damaged, in seconds since the epoch; 0 if none has."""
-    with suppress(OSError):
-        return (writable_folder() / _FOLDER / _REPAIR_MARK).stat().st_mtime
-    return 0.0
+    return [artifact for artifact in ALL_ARTIFACTS if any(map(Path.exists, _folders_of(artifact)))]
 
 
 def kernels_folder() -> Path:
     return writable_folder() / _FOLDER / "kernels"
 
 
-def _folders_of(form: Form) -> list[Path]:
-    return places_of(f"{_FOLDER}/{form.name}")
+def _folders_of(artifact: Artifact) -> list[Path]:
+    return places_of(f"{_FOLDER}/{artifact.name}")
 
 
 def _save_arrays(folder: Path, arrays: Weights) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.speech import Floats
 
 Tensor = TypeVar("Tensor")
 NORM_EPSILON = 1e-5

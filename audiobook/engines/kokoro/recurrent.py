@@ -7,8 +7,8 @@ import numpy as np
 
 from audiobook.engines.kokoro.lowerings.onnx_graph import Graph
 from audiobook.engines.kokoro.operations import NORM_EPSILON, STYLE_SIZE
-from audiobook.engines.kokoro.speech import Floats
 from audiobook.engines.kokoro.weights import Weights
+from audiobook.speech import Floats
 
 _ALBERT_LAYER = "bert.encoder.albert_layer_groups.0.albert_layers.0"
 _ALBERT_DEPTH = 12

@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, SAMPLES_PER_FRAME, Floats
+from audiobook.engines.kokoro.tokens import FRAME_SAMPLES, SAMPLE_RATE
+from audiobook.speech import Floats
 
 _WINDOW_SIZE, _HOP = 20, 5
 _BINS = _WINDOW_SIZE // 2 + 1
-_SAMPLES_PER_PITCH = SAMPLES_PER_FRAME // 2
+_SAMPLES_PER_PITCH = FRAME_SAMPLES // 2
 _VOICED_ABOVE_HERTZ = 10
 _SINE_AMPLITUDE = 0.1
 _VOICED_NOISE, _UNVOICED_NOISE = 0.003, 0.1 / 3

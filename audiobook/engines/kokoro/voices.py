@@ -1,21 +1,27 @@
-"""Finding and loading voices: the built-in one, the user's folder, then the hub."""
+"""Kokoro's voices: the built-in one, those in the user's folder, and those on the hub."""
 
-import difflib
-import re
+import hashlib
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
-from audiobook import remedies
 from audiobook.engines.kokoro import download
-from audiobook.engines.kokoro.speech import Floats, Voice
-from audiobook.engines.kokoro.vocabulary import MAX_TOKENS
-from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
-from audiobook.errors import DownloadError, UsageError, VoiceError
-from audiobook.events import Listener, ignore
+from audiobook.engines.kokoro.tokens import (
+    FRAME_SAMPLES,
+    FRAMES_PER_TOKEN,
+    MAX_TOKENS,
+    SAMPLE_RATE,
+    StyledUtterance,
+    tokens_of,
+)
+from audiobook.engines.kokoro.voice_table import HUB_VOICES
+from audiobook.errors import DownloadError, VoiceError
+from audiobook.events import Listener
 from audiobook.paths import voices_folder
+from audiobook.speech import Engine, Floats, Voice, VoiceInfo
 
 NARRATOR = "narrator"
 _STYLES_SHAPE = (MAX_TOKENS, 256)
@@ -31,9 +37,8 @@ _LANGUAGES = {
     "p": "pt",
     "z": "zh",
 }
-_BLEND_TERM = re.compile(r"([^:]+)(?::\s*([0-9]{1,6}|[0-9]{0,6}\.[0-9]{1,4})\s*%?\s*)?")
 _GENDERS = {"f_": "female", "m_": "male"}
-_DEFAULTS = {
+DEFAULT_VOICES = {
     "en-us": NARRATOR,
     "en-gb": NARRATOR,
     "es": "ef_dora",
@@ -46,22 +51,28 @@ _DEFAULTS = {
 }
 
 
-@dataclass(frozen=True)
-class VoiceInfo:
-    name: str
-    language: str
-    gender: str  # "female", "male", or "" where the name does not tell
-    installed: bool
+@dataclass(frozen=True, eq=False)
+class StyledVoice(Voice):
+    styles: Floats  # [510, 256]: a row for each length of utterance
 
+    @classmethod
+    def of(cls, engine: Engine, name: str, language: str, styles: Floats) -> Self:
+        digest = hashlib.sha256(styles.tobytes()).hexdigest()
+        return cls(engine, name, language, digest, SAMPLE_RATE, FRAME_SAMPLES, styles)
 
-def default_voice_name(language: str) -> str:
-    return _DEFAULTS[language]
+    def utterance(self, phonemes: str, speed: float = 1.0) -> StyledUtterance:
+        tokens, style = tokens_of(phonemes), self.styles[len(phonemes) - 1]
+        header = f"{self.engine.model_version} {float(speed)!r} ".encode()
+        content = style.astype("<f4").tobytes() + tokens.astype("u1").tobytes()
+        key = hashlib.sha256(header + content).hexdigest()[:32]
+        seconds = len(tokens) * FRAMES_PER_TOKEN / speed * FRAME_SAMPLES / SAMPLE_RATE
+        return StyledUtterance(self.engine, key, tokens, speed, seconds, style)
 
 
 def list_voices() -> list[VoiceInfo]:
     own = _own_files()
     voices = [VoiceInfo(NARRATOR, "en-us", "female", installed=True)]
-    for name in sorted((VOICE_CHECKSUMS.keys() | own.keys()) - {NARRATOR}):
+    for name in sorted((HUB_VOICES.keys() | own.keys()) - {NARRATOR}):
         gender = _GENDERS.get(name[1:3], "")
         language = _LANGUAGES.get(name[0], "en-us") if gender else "en-us"
         installed = name in own or download.local_path(_hub_name(name)).is_file()
@@ -69,45 +80,7 @@ def list_voices() -> list[VoiceInfo]:
     return voices
 
 
-def load_voice(name: str, listener: Listener = ignore) -> Voice:
-    """A voice, or a blend such as "af_heart:2,af_bella:1", in its heaviest voice's language."""
-    known = {voice.name.casefold(): voice for voice in list_voices()}
-    if name.strip().casefold() in known or not set(name) & set(",:"):
-        return _load_named(name, known, listener)
-    shares = parse_blend(name)
-    weights = np.array([weight for _, weight in shares])
-    voices = [_load_named(voice_name, known, listener) for voice_name, _ in shares]
-    styles = np.average([voice.styles for voice in voices], axis=0, weights=weights)
-    terms = (f"{voice.name}:{weight:.10g}" for voice, weight in zip(voices, weights, strict=True))
-    return Voice(",".join(terms), voices[weights.argmax()].language, styles.astype(np.float32))
-
-
-def parse_blend(blend: str) -> list[tuple[str, float]]:
-    """Each voice's name and weight. A voice with no weight has 1."""
-    return [_share(term) for term in blend.strip(", ").split(",")]
-
-
-def _share(term: str) -> tuple[str, float]:
-    match = _BLEND_TERM.fullmatch(term)
-    weight = float(match[2] or 1) if match else 0
-    if not (match and weight):
-        raise UsageError(
-            f"A blend cannot hold {term.strip()!r}. "
-            "Give each voice with a weight above 0, such as af_heart:2,af_bella:1."
-        )
-    return match[1].strip(), weight
-
-
-def _load_named(name: str, known: dict[str, VoiceInfo], listener: Listener) -> Voice:
-    voice = known.get(name.strip().casefold())
-    if voice is None:
-        near = difflib.get_close_matches(name.casefold(), known, n=1)
-        hint = f" Did you mean {known[near[0]].name}?" if near else ""
-        raise UsageError(f"There is no voice named {name!r}.{hint}", remedies.SEE_VOICES)
-    return Voice(voice.name, voice.language, _load_styles(voice.name, listener))
-
-
-def _load_styles(name: str, listener: Listener) -> Floats:
+def load_styles(name: str, listener: Listener) -> Floats:
     if name == NARRATOR:
         with (resources.files("audiobook.assets") / "narrator.npy").open("rb") as file:
             preset: Floats = np.load(file).astype(np.float32)
@@ -126,7 +99,7 @@ def _load_styles(name: str, listener: Listener) -> Floats:
 
 def _fetch(name: str, listener: Listener) -> Path:
     try:
-        return download.fetch(_hub_name(name), VOICE_CHECKSUMS[name], listener)
+        return download.fetch(_hub_name(name), HUB_VOICES[name].checksum, listener)
     except DownloadError as error:
         raise DownloadError(
             error.message,

@@ -7,8 +7,8 @@ and the shape [outputs, inputs, kernel], so that a lowering needs only that one 
 import numpy as np
 
 from audiobook.engines.kokoro.download import fetch
-from audiobook.engines.kokoro.speech import Floats
 from audiobook.events import Listener
+from audiobook.speech import Floats
 
 Weights = dict[str, Floats]
 

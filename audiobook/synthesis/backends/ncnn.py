@@ -1,47 +1,50 @@
-"""ncnn: its Vulkan devices, and a convolutional segment on one of them."""
+"""Any GPU with a Vulkan driver, through ncnn."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
 
-import ncnn
-import numpy as np
-
-from audiobook.engines.kokoro.model_cache import Forms
-from audiobook.engines.kokoro.operations import Feed, Segment
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.hardware import Processor
 from audiobook.settings import Device
-from audiobook.synthesis.devices import CompilingKernels, Processor, Setup, pci_name
+from audiobook.synthesis.backends.base import NO_VULKAN, Backend, pci_name
 
 _SOFTWARE = 3  # ncnn's types, from 0: discrete, integrated, virtual, software
-# With two utterances under way, one fills the device while the other is being transferred.
+# With two runs under way, one fills the device while the other is being transferred.
 _GPU_TURNS = threading.Semaphore(2)
 
 
-def vulkan_devices() -> list[Processor]:
-    """Discrete cards first."""
-    found = [(index, ncnn.get_gpu_info(index)) for index in range(ncnn.get_gpu_count())]
-    return [
-        Processor(
-            Device.NCNN,
-            info.device_name(),
-            index,
-            pci_name(info.vendor_id(), info.device_id()),
-            software=f"driver {info.driver_version()}, ncnn {ncnn.__version__}",
-            memory_bytes=(
-                0
-                if info.type() == _SOFTWARE
-                else ncnn.get_gpu_device(index).get_heap_budget() << 20
-            ),
-            emulated=info.type() == _SOFTWARE,
-        )
-        for index, info in sorted(found, key=lambda each: each[1].type())
-    ]
+class Ncnn(Backend):
+    title = "Vulkan (ncnn)"
+    why_none = NO_VULKAN
+    graph_format = "ncnn"
+    uses_vulkan = True
+    max_strip_frames = 2048  # it takes one chunk at a time, so it needs room only for a long one
+
+    def find_gpus(self, vulkan_gpus: Sequence[Processor]) -> Iterator[Processor]:
+        """Discrete cards come first."""
+        import ncnn
+
+        found = [(index, ncnn.get_gpu_info(index)) for index in range(ncnn.get_gpu_count())]
+        for index, info in sorted(found, key=lambda each: each[1].type()):
+            emulated = info.type() == _SOFTWARE
+            yield Processor(
+                Device.NCNN,
+                info.device_name(),
+                index,
+                pci_name(info.vendor_id(), info.device_id()),
+                software=f"driver {info.driver_version()}, ncnn {ncnn.__version__}",
+                memory_bytes=0 if emulated else ncnn.get_gpu_device(index).get_heap_budget() << 20,
+                emulated=emulated,
+            )
 
 
-class VulkanRunner:
-    def __init__(self, forms: Forms, segment: Segment, setup: Setup, half: bool) -> None:
-        self.max_frames = setup.strip_frames
-        folder, processor = forms.ncnn(segment), setup.processor
+class Net:
+    """The `net.param` and `net.bin` of a folder, with every layer on one GPU."""
+
+    def __init__(self, folder: Path, processor: Processor, half: bool) -> None:
+        import ncnn
+
         if processor.index >= ncnn.get_gpu_count():
             raise RuntimeError("the Vulkan device has gone")  # ncnn would quietly use the CPU
         self._net = net = ncnn.Net()
@@ -51,23 +54,23 @@ class VulkanRunner:
         net.opt.use_bf16_packed = net.opt.use_bf16_storage = False
         net.opt.num_threads = 1
         net.set_vulkan_device(processor.index)
-        forms.listener(CompilingKernels(processor.label, finished=False))
-        # From memory, since ncnn cannot open every path that Windows allows.
+        # Load from memory, since ncnn cannot open every path that Windows allows.
         self._weights = (folder / "net.bin").read_bytes()
         if net.load_param_mem((folder / "net.param").read_text(encoding="ascii")):
             raise RuntimeError("ncnn could not read the network")
         net.load_model_mem(self._weights)
-        forms.listener(CompilingKernels(processor.label, finished=True))
         on_host = {layer.type for layer in net.layers() if not layer.support_vulkan}
         if on_host or not net.opt.use_vulkan_compute:
             raise RuntimeError(f"ncnn would run {', '.join(on_host) or 'all layers'} on the CPU")
 
-    def run(self, feeds: Sequence[Feed]) -> list[Floats]:
-        return [self._run(feed) for feed in feeds]
+    def run(self, **inputs: Any) -> Any:
+        """Arrays are [steps, channels] here, and [channels, 1, steps] in ncnn's aligned memory."""
+        import ncnn
+        import numpy as np
 
-    def _run(self, feed: Feed) -> Floats:
-        inputs = {"style": feed.style[None], **feed.inputs}
-        blobs = {name: _blob(values) for name, values in inputs.items()}
+        blobs = {name: ncnn.Mat(len(each), 1, each.shape[1]) for name, each in inputs.items()}
+        for name, blob in blobs.items():
+            np.asarray(blob)[:, 0] = inputs[name].T
         with _GPU_TURNS, self._net.create_extractor() as extractor:
             for name, blob in blobs.items():
                 extractor.input(name, blob)
@@ -77,9 +80,4 @@ class VulkanRunner:
             return np.array(output)[:, 0].T
 
 
-def _blob(values: Floats) -> ncnn.Mat:
-    """[steps, channels] -> [channels, 1, steps], in ncnn's own aligned memory."""
-    steps, channels = values.shape
-    blob = ncnn.Mat(steps, 1, channels)
-    np.asarray(blob)[:, 0] = values.T
-    return blob
+BACKEND = Ncnn()

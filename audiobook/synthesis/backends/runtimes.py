@@ -1,6 +1,6 @@
-"""The CUDA and ROCm builds of ONNX Runtime, each in a private folder.
+"""A back end's library, installed in a private folder.
 
-Every build owns the import name `onnxruntime`, so only a worker that needs one imports it.
+Every build of ONNX Runtime has the same import name, so only a worker that needs one imports it.
 """
 
 import importlib
@@ -9,20 +9,20 @@ import platform
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from importlib.metadata import distributions
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
+from audiobook import remedies
 from audiobook.errors import DownloadError
 from audiobook.files import lock_at, make_folder, remove, writing_in
+from audiobook.hardware import Processor
 from audiobook.paths import models_folder
 from audiobook.processes import module_command
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Processor
 
-PRIVATE_BACKENDS = (Device.CUDA, Device.ROCM)
-_ROCM_VERSION_FILE = Path("/opt/rocm/.info/version")
 _PIP_OPTIONS = (
     "--only-binary=:all:",
     "--no-user",
@@ -36,49 +36,59 @@ _PIP_OPTIONS = (
 )
 
 
-def runtime_folder(backend: Device) -> Path:
-    return models_folder() / "runtimes" / f"{backend}-{sys.implementation.cache_tag}"
+class PrivateRuntime(NamedTuple):
+    backend: Device
+    library: str  # its import name, with which the name of its distribution starts
+    requirements: Callable[[Sequence[Processor]], list[str]]  # the build that suits these GPUs
+    note: str  # what the window says before installing it
+    warning: str = ""  # what the terminal says of the first requirement
 
+    @property
+    def folder(self) -> Path:
+        return models_folder() / "runtimes" / f"{self.backend}-{sys.implementation.cache_tag}"
 
-def installed_runtime(backend: Device) -> str | None:
-    """Its name and version. One whose record is damaged counts as not installed."""
-    for found in distributions(path=[str(runtime_folder(backend))]):
-        with suppress(OSError, ValueError, TypeError):  # TypeError: its metadata is missing
-            name, version = found.metadata.get_all("Name"), found.metadata.get_all("Version")
-            if name and version and name[0].startswith("onnxruntime"):
-                return f"{name[0]} {version[0]}"
-    return None
+    def installed(self) -> str | None:
+        """Its name and version. One whose record is damaged counts as not installed."""
+        from importlib.metadata import distributions
 
+        for found in distributions(path=[str(self.folder)]):
+            with suppress(OSError, ValueError, TypeError):  # TypeError: its metadata is missing
+                name, version = found.metadata.get_all("Name"), found.metadata.get_all("Version")
+                if name and version and name[0].startswith(self.library):
+                    return f"{name[0]} {version[0]}"
+        return None
 
-def default_requirements(backend: Device, gpus: Sequence[Processor]) -> list[str]:
-    """The build that suits the installed cards and driver, or the newest where there are none."""
-    if backend is Device.CUDA:
-        if any(gpu.needs_cuda_12 for gpu in gpus):
-            # A later cuDNN drops Volta, and has a library that this runtime does not preload.
-            return ["onnxruntime-gpu[cuda,cudnn]>=1.22,<1.27", "nvidia-cudnn-cu12<9.11"]
-        return ["onnxruntime-gpu[cuda,cudnn]>=1.32,<2"]
-    if _ROCM_VERSION_FILE.is_file() and _ROCM_VERSION_FILE.read_bytes().startswith(b"6."):
-        return ["onnxruntime-rocm==1.22.2.post1"]  # the later ones link ROCm 7
-    return ["onnxruntime-migraphx>=1.23,<2"]
+    def describe(self, gpu: Processor) -> Processor:
+        """The GPU with this runtime among its software, or with its absence as the obstacle."""
+        if installed := self.installed():
+            return replace(gpu, software=f"{gpu.software}, {installed}")
+        remedy = remedies.INSTALL_RUNTIME.for_device(self.backend)
+        return replace(gpu, obstacle=remedies.Message.of("its runtime is not installed;", remedy))
 
+    def install(self, requirements: Sequence[str]) -> None:
+        """A requirement may be a wheel's path. The old runtime stays until this succeeds."""
+        folder = self.folder
+        scratch = folder.with_name("incoming")
+        with writing_in(models_folder()):
+            make_folder(models_folder(), folder.parent)
+            with lock_at(folder.with_name("install.lock")):
+                with suppress(OSError):
+                    remove(scratch)  # what a killed install left
+                scratch.mkdir(exist_ok=True)
+                try:
+                    _pip_install(requirements, scratch / "new")
+                    if folder.exists():  # on Windows, deleting one in use would stop halfway
+                        folder.rename(scratch / "old")
+                    (scratch / "new").rename(folder)
+                finally:
+                    shutil.rmtree(scratch, ignore_errors=True)
 
-def install_runtime(backend: Device, requirements: Sequence[str]) -> None:
-    """A requirement may be a wheel's path. A runtime that was there stays until this succeeds."""
-    folder = runtime_folder(backend)
-    scratch = folder.with_name("incoming")
-    with writing_in(models_folder()):
-        make_folder(models_folder(), folder.parent)
-        with lock_at(folder.with_name("install.lock")):
-            with suppress(OSError):
-                remove(scratch)  # what a killed install left
-            scratch.mkdir(exist_ok=True)
-            try:
-                _pip_install(requirements, scratch / "new")
-                if folder.exists():  # on Windows, deleting one in use would stop halfway
-                    folder.rename(scratch / "old")
-                (scratch / "new").rename(folder)
-            finally:
-                shutil.rmtree(scratch, ignore_errors=True)
+    def activate(self) -> None:
+        """Import this build of the library, before anything imports the main install's."""
+        importlib.import_module("numpy")  # ours, not the copy that came with the runtime
+        sys.path.insert(0, str(self.folder))
+        importlib.import_module(self.library)
+        sys.path.append(sys.path.pop(sys.path.index(str(self.folder))))
 
 
 def _pip_install(requirements: Sequence[str], target: Path) -> None:
@@ -91,13 +101,3 @@ def _pip_install(requirements: Sequence[str], target: Path) -> None:
             f"Could not install {requirements[0]} for Python {platform.python_version()}. "
             f"Check the network and the free space in {models_folder()}, then try again."
         )
-
-
-def use_runtime(backend: Device) -> None:
-    """Make the back end's own build this process's `onnxruntime`, before anything imports it."""
-    if backend in PRIVATE_BACKENDS:
-        importlib.import_module("numpy")  # ours, not the copy that came with the runtime
-        folder = str(runtime_folder(backend))
-        sys.path.insert(0, folder)
-        importlib.import_module("onnxruntime")
-        sys.path.append(sys.path.pop(sys.path.index(folder)))

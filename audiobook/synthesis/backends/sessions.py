@@ -1,42 +1,21 @@
-"""ONNX Runtime: its sessions, and the options that each provider needs."""
+"""An ONNX graph, loaded on one processor."""
 
 import contextlib
 import threading
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 import onnxruntime
 from numpy.typing import NDArray
 
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.hardware import CPU, Processor
 from audiobook.settings import Device
-from audiobook.synthesis.devices import CPU, Processor
+from audiobook.speech import Floats
+from audiobook.synthesis.backends import BACKENDS
+from audiobook.synthesis.backends.base import FixedShapes, OnnxBackend
 
-_CPU = "CPUExecutionProvider"
-_MIGRAPHX = "MIGraphXExecutionProvider"
-_WEBGPU = "WebGpuExecutionProvider"
-# In order of preference. A build that still has the ROCm provider has no MIGraphX kernel cache.
-_PROVIDERS = {
-    Device.CPU: (_CPU,),
-    Device.CUDA: ("CUDAExecutionProvider",),
-    Device.ROCM: ("ROCMExecutionProvider", _MIGRAPHX),
-    Device.DIRECTML: ("DmlExecutionProvider",),
-    Device.WEBGPU: (_WEBGPU,),
-}
 # A process has one GPU. Taking turns on it bounds its memory, and DirectML and WebGPU require it.
 _GPU_TURN = threading.Lock()
-
-
-@dataclass(frozen=True)
-class FixedShapes:
-    """A graph with these sizes for its free dimensions, none of which may fall to the CPU."""
-
-    sizes: Mapping[str, int]
-    half: bool
-    kernels: Path | None = None  # where MIGraphX keeps what it compiles
 
 
 class Session:
@@ -68,56 +47,13 @@ class Session:
         return outputs
 
 
-def describe_runtime() -> str:
-    from onnxruntime.capi.build_and_package_info import package_name
-
-    return f"{package_name} {onnxruntime.__version__}"
-
-
-def gpus_of(backend: Device) -> list[Any]:
-    """ONNX Runtime's descriptions of the GPUs that a back end can use."""
-    gpu = onnxruntime.OrtHardwareDeviceType.GPU
-    return [each.device for each in _provider_devices(backend) if each.device.type == gpu]
-
-
-def _provider_options(
-    provider: str, processor: Processor, fixed: FixedShapes | None
-) -> dict[str, str]:
-    """CUDA and ROCm workers see only their own card, so those take no index."""
-    if provider == _MIGRAPHX and fixed and fixed.kernels:
-        return {"migraphx_model_cache_dir": str(fixed.kernels)}
-    by_provider = {
-        "CUDAExecutionProvider": {
-            # The thorough choice pays only where the shape never changes.
-            "cudnn_conv_algo_search": "EXHAUSTIVE" if fixed else "HEURISTIC",
-            "cudnn_conv1d_pad_to_nc1d": "1",
-            "arena_extend_strategy": "kSameAsRequested",
-            # TF32 would blur durations and pitch, but fp16 gets no tensor cores without it.
-            "use_tf32": "1" if fixed and fixed.half else "0",
-        },
-        "ROCMExecutionProvider": {"arena_extend_strategy": "kSameAsRequested"},
-        "DmlExecutionProvider": {"device_id": str(processor.index)},
-        _WEBGPU: {
-            "adapterIndex": str(processor.index),
-            "powerPreference": "high-performance",
-            "enableMatmulFp32Accumulation": "1",
-        },
-    }
-    return by_provider.get(provider, {})
-
-
 def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | None) -> Any:
-    backend = processor.backend
-    provider = _provider_for(backend)
-    chosen = _provider_options(provider, processor, fixed)
-    if backend is Device.CUDA:
-        onnxruntime.preload_dlls(directory="")  # the libraries that were installed beside it
-    if backend is Device.DIRECTML:
-        options.enable_mem_pattern = False
-        options.execution_mode = onnxruntime.ExecutionMode.ORT_SEQUENTIAL
-    if backend is Device.WEBGPU:
-        options.add_provider_for_devices(_provider_devices(backend)[:1], chosen)
-    providers = None if backend is Device.WEBGPU else [(provider, chosen)]
+    backend = BACKENDS[processor.backend]
+    assert isinstance(backend, OnnxBackend)
+    if not (provider := next(iter(backend.available_providers()), None)):
+        raise RuntimeError(f"{backend.describe_runtime()} finds no {processor.backend} device")
+    chosen = backend.configure(options, provider, processor, fixed)
+    providers = None if chosen is None else [(provider, chosen)]
     not_started = f"{provider} did not take the model; its libraries or driver may be missing"
     try:
         session = onnxruntime.InferenceSession(graph, options, providers, enable_fallback=0)
@@ -128,21 +64,3 @@ def _open(graph: Path, options: Any, processor: Processor, fixed: FixedShapes | 
         raise RuntimeError(not_started)
     session.disable_fallback()
     return session
-
-
-def _provider_for(backend: Device) -> str:
-    plugged_in = _provider_devices(backend) if backend is Device.WEBGPU else []
-    offered = {*onnxruntime.get_available_providers(), *(each.ep_name for each in plugged_in)}
-    for provider in _PROVIDERS[backend]:
-        if provider in offered and (plugged_in or backend is not Device.WEBGPU):
-            return provider
-    raise RuntimeError(f"{describe_runtime()} finds no {backend} device")
-
-
-@cache
-def _provider_devices(backend: Device) -> list[Any]:
-    if backend is Device.WEBGPU:
-        from onnxruntime_ep_webgpu import get_library_path
-
-        onnxruntime.register_execution_provider_library("webgpu", get_library_path())
-    return [each for each in onnxruntime.get_ep_devices() if each.ep_name in _PROVIDERS[backend]]

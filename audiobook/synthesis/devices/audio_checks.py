@@ -4,7 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from audiobook.engines.kokoro.speech import Clip, Floats
+from audiobook.speech import Clip, Floats
 
 _SILENT_PEAK, _WILD_PEAK = 1e-6, 10.0
 # Two runs of the model's own implementation differ by up to 0.6 dB.

@@ -2,19 +2,20 @@
 
 from dataclasses import dataclass
 
-from audiobook.engines.kokoro.lowerings.packing import LADDER
-from audiobook.engines.kokoro.speech import FRAMES_PER_SECOND
+from audiobook.hardware import Processor, Setup
 from audiobook.remedies import Message
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Processor, Setup, host
+from audiobook.speech import Engine
+from audiobook.synthesis.backends import BACKENDS
+from audiobook.synthesis.devices import host
 
-_BATCH_SECONDS = 10  # the work that a crash may cost
-_MAX_BATCH_FRAMES = 8192
-_DEVICE_BYTES_PER_FRAME = 3 << 19  # fp32 activations in all strips, with room for the desktop
+_BATCH_WORK_SECONDS = 10  # the work that a crash may cost
+_MAX_BATCH_SECONDS = 204.8  # of audio
 _ASSUMED_MEMORY_BYTES = 4 << 30
-# WebGPU binds 128 MiB to a buffer; ncnn needs only room for a long chunk.
-_MAX_STRIP_FRAMES = {Device.WEBGPU: 2048, Device.NCNN: 2048}
+_HALF_PRECISION_GAIN = 1.5  # how many times as many frames fit in fp16
 _MAX_LANES = 8
+# The speed of a GPU that one core can feed, by whether the GPU runs the LSTMs too.
+_SPEED_FED_BY_A_CORE = {False: 25, True: 75}
 
 
 @dataclass(frozen=True)
@@ -28,18 +29,18 @@ class Verdict:
 def setup_for(processor: Processor, verdict: Verdict) -> Setup:
     if processor.backend is Device.CPU:
         return Setup(processor)
-    batch_frames = min(_MAX_BATCH_FRAMES, int(verdict.speed * FRAMES_PER_SECOND * _BATCH_SECONDS))
+    seconds = min(_MAX_BATCH_SECONDS, verdict.speed * _BATCH_WORK_SECONDS)
     lanes = 1 + min(cores_to_feed(processor, verdict.speed), host.usable_cores(), _MAX_LANES - 1)
-    return Setup(processor, verdict.half, verdict.strip_frames, batch_frames, lanes, verdict.speed)
+    return Setup(processor, verdict.half, verdict.strip_frames, seconds, lanes, verdict.speed)
 
 
 def cores_to_feed(processor: Processor, speed: float) -> int:
-    speed_per_core = 25 if processor.runs_text_on_cpu else 75
-    return 1 + int(speed / speed_per_core)
+    return 1 + int(speed / _SPEED_FED_BY_A_CORE[BACKENDS[processor.backend].runs_lstms])
 
 
-def longest_strip(processor: Processor, half: bool) -> int:
-    memory = processor.memory_bytes or _ASSUMED_MEMORY_BYTES
-    room = memory // _DEVICE_BYTES_PER_FRAME * (3 if half else 2) // 2
-    room = min(room, _MAX_STRIP_FRAMES.get(processor.backend, room))
-    return max(rung for rung in LADDER if rung <= max(room, LADDER[1]))
+def longest_strip(engine: Engine, processor: Processor, half: bool) -> int:
+    """It is never the shortest length, which holds only a phrase."""
+    frames = (processor.memory_bytes or _ASSUMED_MEMORY_BYTES) // engine.gpu_bytes_per_frame
+    limit = BACKENDS[processor.backend].max_strip_frames
+    room = min(frames * (_HALF_PRECISION_GAIN if half else 1), limit)
+    return max(each for each in engine.strip_lengths if each <= max(room, engine.strip_lengths[1]))

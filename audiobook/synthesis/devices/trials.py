@@ -1,4 +1,4 @@
-"""A device earns its place by saying a sentence as the CPU does, and being timed."""
+"""Testing a device: it must say a sentence as the CPU does, and is then timed."""
 
 import hashlib
 import platform
@@ -13,30 +13,23 @@ from typing import Literal
 
 import msgspec
 
-from audiobook.engines.kokoro.lowerings.packing import LADDER
-from audiobook.engines.kokoro.model_cache import FORMS_VERSION, last_repair_time, unchecked_forms
-from audiobook.engines.kokoro.speech import SAMPLE_RATE, Clip, Utterance
-from audiobook.engines.kokoro.voices import NARRATOR, load_voice
 from audiobook.events import Listener
 from audiobook.files import lock_at, make_folder, writing_in
+from audiobook.hardware import Processor
 from audiobook.paths import state_folder
 from audiobook.processes.worker import WorkerError
 from audiobook.serialization import read_record, write_record
 from audiobook.settings import Device
-from audiobook.synthesis.devices import Processor, TestingDevice, host, is_plausible_speed
+from audiobook.speech import Clip, Engine, Utterance, Voice
+from audiobook.synthesis.devices import TestingDevice, host, is_plausible_speed
 from audiobook.synthesis.devices.audio_checks import difference_from
 from audiobook.synthesis.devices.sizing import Verdict, longest_strip, setup_for
-from audiobook.synthesis.worker_slot import Station, check_built_forms, lone_cpu_station
+from audiobook.synthesis.worker_slot import WorkerSlot, lone_cpu_slot, repair_model
 
-# "She sells fresh fish." fits the shortest strip, so that a slow device is soon found out.
-_PHRASE = "ʃˌi sˈɛlz fɹˈɛʃ fˈɪʃ."
-# "The lighthouse keeper climbed the stairs each evening, and watched the ships go by until the
-# last of them had passed the northern rocks."
-_SENTENCE = (
-    "ðə lˈIthˌWs kˈipəɹ klˈImd ðə stˈɛɹz ˈiʧ ˈivnɪŋ, ænd wˈɑʧt ðə ʃˈɪps ɡˌO bˈI "
-    "ʌntˈɪl ðə lˈæst ʌv ðˌɛm hæd pˈæst ðə nˈɔɹðəɹn ɹˈɑks."
-)
+_PHRASE_SECONDS = 2.4  # of audio, by which a worker is given time to answer
+_UNTIMED_SPEED = 0.1  # until a device is timed, allow for one that is very slow
 _WORTH_A_FULL_BATCH = 1.0  # speed on the phrase
+_MAX_TIMED_LANES = 5
 _FAILURE_KEPT_SECONDS = 24 * 3600  # the cause may have been a game that held the memory
 
 
@@ -54,98 +47,105 @@ class Retest(Enum):
 class Trials:
     """Verdicts are kept until the driver, the runtime or the model changes or is repaired."""
 
-    def __init__(self, listener: Listener, retest: Retest = Retest.NONE) -> None:
+    def __init__(self, engine: Engine, listener: Listener, retest: Retest = Retest.NONE) -> None:
+        self._engine = engine
+        self._files = engine.files(listener)
         self._listener = listener
         self._retest = retest
 
     def verdict(self, processor: Processor) -> Verdict:
         if processor.obstacle:
             return Verdict(failure=processor.obstacle)
-        path = _record_path(processor)
-        if path.exists() and unchecked_forms():  # it may have been measured on a damaged one
-            check_built_forms(self._listener)
+        path = _record_path(self._engine, processor)
+        if path.exists() and self._files.has_unchecked():  # it may come from a damaged model
+            repair_model(self._engine, self._listener)
         with writing_in(state_folder()):
             make_folder(state_folder(), path.parent)
             turn = lock_at(path.parent / "trial.lock").acquire()
         with turn:  # two trials at once would both seem slow
-            kept = None if self._retest is Retest.ALL else _read_verdict(path, processor)
+            kept = None if self._retest is Retest.ALL else self._read_verdict(path, processor)
             if kept and not (kept.failure and self._retest is Retest.FAILED):
                 return kept
             self._listener(TestingDevice(processor.label))
-            verdict = self._try_each_form(processor)
+            verdict = self._try_each_precision(processor)
             write_record(path, _VerdictRecord(1, verdict))
         return verdict
 
     @cached_property
+    def _voice(self) -> Voice:
+        return self._engine.load_voice(self._engine.list_voices()[0], self._listener)
+
+    @cached_property
     def _utterances(self) -> list[Utterance]:
-        voice = load_voice(NARRATOR)
-        return [voice.utterance(_PHRASE), voice.utterance(_SENTENCE)]
+        return list(map(self._voice.utterance, self._engine.trial_phonemes))
 
     @cached_property
     def _on_cpu(self) -> tuple[list[Clip], float]:
-        with lone_cpu_station(self._listener) as station:
-            station.speak(self._utterances[:1], LADDER[0])
-            return _timed(station, self._utterances, rounds=1)
+        with lone_cpu_slot(self._engine, self._listener) as slot:
+            slot.speak(self._utterances[:1], _PHRASE_SECONDS)
+            return self._timed(slot, self._utterances, rounds=1)
 
-    def _try_each_form(self, processor: Processor) -> Verdict:
+    def _try_each_precision(self, processor: Processor) -> Verdict:
         references, cpu_speed = self._on_cpu
         if processor.backend is Device.CPU:
             return Verdict(cpu_speed)
         failure = ""
         for half in (True, False):
-            attempt = Verdict(half=half, strip_frames=longest_strip(processor, half))
+            attempt = Verdict(half=half, strip_frames=longest_strip(self._engine, processor, half))
             try:
                 return replace(attempt, speed=self._measure(processor, attempt, references))
             except WorkerError as error:
                 failure = str(error)
         return Verdict(failure=failure)
 
-    def _measure(self, processor: Processor, form: Verdict, references: list[Clip]) -> float:
-        # Until it is timed, allow for a device that is very slow.
-        setup = replace(setup_for(processor, form), speed=0.1)
-        with closing(Station(setup, self._listener)) as station:
+    def _measure(self, processor: Processor, tried: Verdict, references: list[Clip]) -> float:
+        setup = replace(setup_for(processor, tried), speed=_UNTIMED_SPEED)
+        with closing(WorkerSlot(self._engine, setup, self._listener)) as slot:
 
             def check_then_time(choices: list[int], rounds: int) -> float:
                 batch = [self._utterances[choice] for choice in choices]
-                clips, _ = _timed(station, batch, rounds=1)  # this one compiles
+                clips, _ = self._timed(slot, batch, rounds=1)  # this one compiles
                 for choice, clip in zip(choices, clips, strict=True):
-                    if difference := difference_from(references[choice], clip, form.half):
+                    if difference := difference_from(references[choice], clip, tried.half):
                         raise WorkerError(difference)
-                return _timed(station, batch, rounds)[1]
+                return self._timed(slot, batch, rounds)[1]
 
             speed = check_then_time([0], rounds=1)
             if speed < _WORTH_A_FULL_BATCH:
                 return speed
-            copies = max(1, form.strip_frames // int(references[1].durations.sum()) - 1)
-            return check_then_time([0, *[1] * copies], rounds=min(host.usable_cores(), 4) + 1)
+            copies = max(1, tried.strip_frames // int(references[1].durations.sum()) - 1)
+            return check_then_time(
+                [0, *[1] * copies], min(host.usable_cores() + 1, _MAX_TIMED_LANES)
+            )
+
+    def _timed(
+        self, slot: WorkerSlot, batch: list[Utterance], rounds: int
+    ) -> tuple[list[Clip], float]:
+        """The batch's clips, and the speed of saying it `rounds` times at once."""
+        slot.ready()
+        started = time.perf_counter()
+        with ThreadPoolExecutor(rounds) as lanes:
+            results = list(lanes.map(lambda _: slot.speak(batch, _PHRASE_SECONDS), range(rounds)))
+        seconds = rounds * sum(len(clip.samples) for clip in results[0]) / self._voice.sample_rate
+        return results[0], seconds / (time.perf_counter() - started)
+
+    def _read_verdict(self, path: Path, processor: Processor) -> Verdict | None:
+        if not (record := read_record(path, _VerdictRecord)):
+            return None
+        verdict, measured_at = record.verdict, path.stat().st_mtime
+        if measured_at < self._files.last_repair_time() <= time.time():
+            return None
+        is_cpu = processor.backend is Device.CPU
+        if verdict.failure:
+            is_recent = time.time() - measured_at <= _FAILURE_KEPT_SECONDS
+            is_usable = is_recent and not (is_cpu or verdict.speed)
+        else:
+            has_strips = verdict.strip_frames in self._engine.strip_lengths
+            is_usable = (is_cpu or has_strips) and is_plausible_speed(verdict.speed)
+        return verdict if is_usable else None
 
 
-def _timed(station: Station, batch: list[Utterance], rounds: int) -> tuple[list[Clip], float]:
-    """The batch's clips, and the speed of saying it `rounds` times at once."""
-    station.ready()
-    started = time.perf_counter()
-    with ThreadPoolExecutor(rounds) as lanes:
-        results = list(lanes.map(lambda _: station.speak(batch, LADDER[0]), range(rounds)))
-    audio_seconds = rounds * sum(len(clip.samples) for clip in results[0]) / SAMPLE_RATE
-    return results[0], audio_seconds / (time.perf_counter() - started)
-
-
-def _record_path(processor: Processor) -> Path:
+def _record_path(engine: Engine, processor: Processor) -> Path:
     facts = (processor.label, processor.hardware, processor.software, platform.node())
-    name = hashlib.sha256(repr((*facts, FORMS_VERSION)).encode()).hexdigest()[:16]
+    name = hashlib.sha256(repr((*facts, engine.graphs_id)).encode()).hexdigest()[:16]
     return state_folder() / "devices" / f"{name}.json"
-
-
-def _read_verdict(path: Path, processor: Processor) -> Verdict | None:
-    if not (record := read_record(path, _VerdictRecord)):
-        return None
-    verdict, measured_at = record.verdict, path.stat().st_mtime
-    if measured_at < last_repair_time() <= time.time():
-        return None
-    if verdict.failure:
-        is_recent = time.time() - measured_at <= _FAILURE_KEPT_SECONDS
-        is_usable = is_recent and processor.backend is not Device.CPU and not verdict.speed
-    else:
-        has_strips = processor.backend is Device.CPU or verdict.strip_frames in LADDER
-        is_usable = has_strips and is_plausible_speed(verdict.speed)
-    return verdict if is_usable else None

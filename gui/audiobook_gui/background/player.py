@@ -3,9 +3,9 @@
 from collections.abc import Generator
 from typing import Any
 
+from audiobook.audio import OUTPUT_SAMPLE_RATE
 from audiobook.errors import AudiobookError
 
-SAMPLE_RATE = 24_000  # the model's; importing it from there would load NumPy
 _SAMPLE_BYTES = 2
 _BUFFER_MILLISECONDS = 100
 
@@ -23,7 +23,7 @@ class Player:
         try:
             self._device = miniaudio.PlaybackDevice(
                 nchannels=1,
-                sample_rate=SAMPLE_RATE,
+                sample_rate=OUTPUT_SAMPLE_RATE,
                 buffersize_msec=_BUFFER_MILLISECONDS,
                 backends=self.backends(),
             )
@@ -47,7 +47,7 @@ class Player:
 
 
 def playing_milliseconds(samples: bytes) -> int:
-    return round(1000 * len(samples) / _SAMPLE_BYTES / SAMPLE_RATE) + _BUFFER_MILLISECONDS
+    return round(1000 * len(samples) / _SAMPLE_BYTES / OUTPUT_SAMPLE_RATE) + _BUFFER_MILLISECONDS
 
 
 def _stream(samples: bytes) -> Generator[bytes, int, None]:

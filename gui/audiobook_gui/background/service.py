@@ -12,10 +12,11 @@ from audiobook.book import Book
 from audiobook.errors import AudiobookError, DeviceError, DownloadError, LanguageError
 from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
+from audiobook.hardware import Setup
 from audiobook.identity.sections import Numbering
 from audiobook.processes.worker import Service
 from audiobook.settings import Device, Settings
-from audiobook.synthesis.devices import Setup
+from audiobook.synthesis.backends import BACKENDS
 from audiobook_gui.background.replies import (
     DeviceFacts,
     Name,
@@ -115,7 +116,7 @@ class BackgroundService(Service):
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
     def voices(self, voice: str | None, language: str) -> VoiceList:
-        from audiobook.engines.kokoro.voices import list_voices, parse_blend
+        from audiobook.engines import list_voices, parse_blend
         from audiobook.text.languages import spoken_language
 
         voices = (VoiceFacts(each.name, each.language, each.gender) for each in list_voices())
@@ -139,10 +140,11 @@ class BackgroundService(Service):
     def warm_up(self, settings: Settings, language: str) -> None:
         """Load the model and the phonemiser, unless that would start the big download."""
         from audiobook.conversion.narrator import choose_narrator
+        from audiobook.engines import engine_of
         from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
 
         if self.has_model():
-            self._pool.start()
+            self._pool.start(engine_of())
             with suppress(AudiobookError):  # a preview that is asked for will tell
                 spoken = choose_narrator(language, settings, ignore).language
                 prepare_language(spoken, self.listener)
@@ -150,35 +152,33 @@ class BackgroundService(Service):
                     load_phonemiser(spoken)
 
     def has_model(self) -> bool:
-        from audiobook.engines.kokoro.download import local_path
-        from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
+        from audiobook.engines import engine_of
 
-        return local_path(PUBLIC_GRAPH[0]).is_file()
+        return engine_of().files(ignore).is_downloaded()
 
     def devices(self, again: bool) -> list[DeviceFacts]:
         """The first time, this downloads the model."""
-        from audiobook.synthesis.backends.runtimes import PRIVATE_BACKENDS, installed_runtime
-        from audiobook.synthesis.devices.selection import list_standings
+        from audiobook.engines import engine_of
+        from audiobook.synthesis.devices.selection import list_devices
 
         return [
             DeviceFacts(
-                backend := each.processor.backend,
+                each.processor.backend,
                 each.processor.name,
                 each.speed,
                 each.workers,
                 each.why_unused,
-                bool(each.processor.name)
-                and backend in PRIVATE_BACKENDS
-                and not installed_runtime(backend),
+                bool(each.processor.name and runtime and not runtime.installed()),
             )
-            for each in list_standings(self.listener, again=again)
+            for each in list_devices(engine_of(), self.listener, again=again)
+            for runtime in [BACKENDS[each.processor.backend].runtime]
         ]
 
     def install(self, backend: Device) -> None:
-        from audiobook.synthesis.backends.runtimes import default_requirements, install_runtime
-        from audiobook.synthesis.devices.selection import survey
+        from audiobook.synthesis.devices.selection import discover_gpus
 
-        install_runtime(backend, default_requirements(backend, survey(self.listener)))
+        if runtime := BACKENDS[backend].runtime:
+            runtime.install(runtime.requirements(discover_gpus(self.listener)))
 
     def _new_pool(self) -> "Pool":
         """One core says a sentence sooner than a GPU could be tested and loaded."""

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit
 from audiobook.book import Notes
 from audiobook.settings import Format, Pauses, Settings, Subtitles
 from audiobook_gui.choices.form import Form, add_field, fields
-from audiobook_gui.messages import BACKENDS, LANGUAGES
+from audiobook_gui.messages import DEVICE_TITLES, LANGUAGES
 from audiobook_gui.ui.widgets import STRETCH, Button, card, column, framed, lay_out, row
 
 # A field of Settings, its name, and its values. With no values it is on or off.
@@ -36,7 +36,7 @@ _LANGUAGES = {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()}
 _ADVANCED: tuple[_Field, ...] = (
     ("pauses", "Pauses", {Pauses.parse(factor): name for factor, name in _PAUSES.items()}),
     ("bitrate", "Bitrate", {None: "Automatic"} | _BITRATES),
-    ("device", "Device", BACKENDS),
+    ("device", "Device", DEVICE_TITLES),
     ("language", "Language", {None: "As the book says"} | _LANGUAGES),
     ("one_file", "One file, however long", {}),
     ("afresh", "Speak it all again, using no stored audio", {}),

@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 from filelock import FileLock
 
+from audiobook.engines import load_voice
 from audiobook.engines.kokoro import download
-from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
-from audiobook.engines.kokoro.voices import load_voice
+from audiobook.engines.kokoro.voice_table import HUB_VOICES, HubVoice
 from audiobook.errors import DownloadError
 from audiobook.events import Repairing, ignore
 from audiobook.models import downloads
@@ -93,7 +93,9 @@ def test_a_file_damaged_on_disk_is_fetched_again(damage):
 
 def test_a_voice_damaged_on_disk_is_fetched_again(hub, monkeypatch):
     hub.content = np.ones((510, 256), "<f4").tobytes()
-    monkeypatch.setitem(VOICE_CHECKSUMS, "af_sky", hashlib.sha256(hub.content).hexdigest())
+    monkeypatch.setitem(
+        HUB_VOICES, "af_sky", HubVoice(hashlib.sha256(hub.content).hexdigest(), 1, 1)
+    )
     load_voice("af_sky")
     flip_a_bit(download.local_path("voices/af_sky.bin"))
     assert (load_voice("af_sky").styles == 1).all()

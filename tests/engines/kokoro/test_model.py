@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from audiobook.engines.kokoro.model import split_to_fit
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
+from audiobook.engines.kokoro.runners import BatchedRecurrentRunner
 from audiobook.events import ignore
-from audiobook.synthesis.backends.recurrent import BatchedRecurrentRunner
 from audiobook.synthesis.backends.sessions import Session
 from tests.speaking import PHRASES, Recorder, assert_sounds_alike, cpu_model, snr_db, utterance
 
@@ -39,7 +39,7 @@ def test_an_utterance_gives_the_same_samples_whatever_its_company():
 
 
 def test_padding_a_batch_changes_nothing_in_the_recurrent_segments(voices):
-    folder = Forms(ignore).recurrent()
+    folder = ModelCache(ignore).recurrent()
     sessions = Session(folder / "text.onnx"), Session(folder / "context.onnx")
     batched = replace(cpu_model(), recurrent=BatchedRecurrentRunner(*sessions, batch_size=3))
     batch = list(map(utterance, PHRASES[::-1], ["narrator", "bm_george", "af_sky", "ef_dora"]))

@@ -1,6 +1,5 @@
 """Checking and repairing a built form. A small one stands for them all."""
 
-import json
 import os
 import subprocess
 import sys
@@ -10,14 +9,14 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from audiobook.engines.kokoro.model_cache import Form, Forms, last_repair_time
+from audiobook.engines.kokoro.model_cache import Artifact, ModelCache
+from audiobook.engines.kokoro.runners import kernel_cache
 from audiobook.errors import DownloadError
 from audiobook.events import BuildingModel, Repairing, ignore
+from audiobook.hardware import Processor
 from audiobook.models import checksums
 from audiobook.models.checksums import Checksums, receipt_path
 from audiobook.settings import Device
-from audiobook.synthesis.backends.kernels import kernel_cache
-from audiobook.synthesis.devices import Processor
 from tests.damaging import DAMAGES, damaged_json, flip_a_bit, put_a_file, put_a_folder
 
 FILES = {"graph": b"a graph", "weights": bytes(range(1, 250))}
@@ -29,18 +28,18 @@ def write_files(folder, weights):
         (folder / name).write_bytes(content)
 
 
-SMALL = Form("small", write_files)
+SMALL = Artifact("small", write_files)
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
-    return Forms(ignore, lambda listener: {}).ensure(SMALL)
+    return ModelCache(ignore, lambda listener: {}).ensure(SMALL)
 
 
 def events_of_using(*_):
     events = []
-    folder = Forms(events.append, lambda listener: {}).ensure(SMALL)
+    folder = ModelCache(events.append, lambda listener: {}).ensure(SMALL)
     assert {name: (folder / name).read_bytes() for name in FILES} == FILES
     return events
 
@@ -55,7 +54,7 @@ def test_damage_is_repaired_once_however_many_find_it(folder, damage, name):
             [],
             [REPAIRING, BUILDING],
         ]
-    assert last_repair_time()
+    assert ModelCache(ignore).last_repair_time()
 
 
 def test_a_form_without_checksums_is_compared_with_a_new_one(folder):
@@ -63,18 +62,12 @@ def test_a_form_without_checksums_is_compared_with_a_new_one(folder):
     before = (folder / "weights").stat()
     assert events_of_using() == [BUILDING]
     assert os.path.samestat(before, (folder / "weights").stat())
-    assert not (events_of_using() or last_repair_time())
+    assert not (events_of_using() or ModelCache(ignore).last_repair_time())
 
     receipt_path(folder).unlink()
     flip_a_bit(folder / "weights")
     assert events_of_using() == [BUILDING, Repairing(REPAIRING.name, was_unchecked=True)]
-    assert last_repair_time()
-
-
-def test_the_first_release_takes_a_form_for_finished(folder):
-    sizes = {name: len(content) for name, content in sorted(FILES.items())}
-    assert {path.name for path in folder.iterdir()} == {*FILES, "sizes.json"}
-    assert (folder / "sizes.json").read_text() == json.dumps(sizes)
+    assert ModelCache(ignore).last_repair_time()
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -104,10 +97,10 @@ def test_a_damaged_form_is_not_given_out_when_it_cannot_be_built(folder):
     def offline(listener):
         raise DownloadError("no network")
 
-    assert Forms(ignore, offline).ensure(SMALL) == folder
+    assert ModelCache(ignore, offline).ensure(SMALL) == folder
     flip_a_bit(folder / "weights")
     with pytest.raises(DownloadError):
-        Forms(ignore, offline).ensure(SMALL)
+        ModelCache(ignore, offline).ensure(SMALL)
 
 
 def test_a_file_is_read_again_only_when_touched_or_after_an_idle_spell(folder, monkeypatch):
@@ -127,13 +120,13 @@ def test_a_file_is_read_again_only_when_touched_or_after_an_idle_spell(folder, m
 def test_a_read_only_models_folder_is_used_and_repaired_elsewhere(tmp_path, home, needs, state):
     unshare = ["unshare", "--map-root-user", "--mount"]
     needs(subprocess.run([*unshare, "true"]).returncode == 0, "namespaces are not allowed")
-    graph = Forms(ignore, lambda listener: {}).matrix_product()
+    graph = ModelCache(ignore, lambda listener: {}).matrix_product()
     whole = graph.read_bytes()
     if state == "damaged":
         flip_a_bit(graph)
     elif state == "without checksums":
         receipt_path(graph.parent).unlink()
-    program = f"from {Forms.__module__} import Forms; print(Forms(id, id).matrix_product())"
+    program = f"from {ModelCache.__module__} import *; print(ModelCache(id, id).matrix_product())"
     script = 'mount --bind -o ro "$AUDIOBOOK_MODELS" "$AUDIOBOOK_MODELS" && exec "$@"'
     command = [*unshare, "sh", "-c", script, "sh", sys.executable, "-c", program]
 

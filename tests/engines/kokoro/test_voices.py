@@ -3,8 +3,8 @@ import hashlib
 import numpy as np
 import pytest
 
-from audiobook.engines.kokoro.voice_checksums import VOICE_CHECKSUMS
-from audiobook.engines.kokoro.voices import default_voice_name, list_voices, load_voice
+from audiobook.engines import default_voice_name, list_voices, load_voice
+from audiobook.engines.kokoro.voice_table import HUB_VOICES
 from audiobook.errors import UsageError, VoiceError
 from audiobook.paths import voices_folder
 from tests.speaking import utterance
@@ -17,9 +17,9 @@ def test_the_narrator_is_its_blend_and_needs_no_file(voices, monkeypatch):
 
 
 def test_the_checksums_are_those_of_the_real_files(voices):
-    for name, checksum in VOICE_CHECKSUMS.items():
+    for name, voice in HUB_VOICES.items():
         content = (voices_folder() / f"{name}.bin").read_bytes()
-        assert hashlib.sha256(content).hexdigest().startswith(checksum)
+        assert hashlib.sha256(content).hexdigest().startswith(voice.checksum)
 
 
 def test_each_language_has_a_default_that_speaks_it():

@@ -6,18 +6,16 @@ import numpy as np
 import pytest
 
 from audiobook.convert import convert
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.network import VOCODER
 from audiobook.engines.kokoro.operations import Feed, Segment, Shape, SnakeLayer
+from audiobook.engines.kokoro.runners import CpuRunner, NcnnRunner, StripRunner
 from audiobook.engines.kokoro.weights import load_weights
 from audiobook.errors import DeviceError
 from audiobook.events import ignore
+from audiobook.hardware import Setup
 from audiobook.settings import Device, Settings
-from audiobook.synthesis.backends.cpu import CpuRunner
-from audiobook.synthesis.backends.ncnn import VulkanRunner
-from audiobook.synthesis.backends.strips import StripRunner
-from audiobook.synthesis.devices import Setup
-from audiobook.synthesis.devices.selection import survey
+from audiobook.synthesis.devices.selection import discover_gpus
 from audiobook.synthesis.pool import Pool
 from tests.listening import probe
 from tests.speaking import PHRASES, assert_sounds_alike, cpu_model, snr_db, utterance
@@ -34,7 +32,7 @@ def lavapipe(needs):
 @pytest.mark.parametrize("half", [False, pytest.param(True, marks=slow)])
 def test_a_phrase_sounds_as_on_the_cpu(backend, half, lavapipe, shared):
     """Both runners refuse to load if any layer would run on the CPU."""
-    gpu = next(each for each in survey(ignore) if each.backend is backend)
+    gpu = next(each for each in discover_gpus(ignore) if each.backend is backend)
     said = utterance(PHRASES[1])
     with Pool(setups=[Setup(gpu, half, strip_frames=512, speed=0.02)]) as pool:
         clip = pool.submit(said).result()
@@ -71,18 +69,21 @@ def last_layers(ops, x):
 
 @slow
 def test_the_longest_strip_is_within_the_drivers_limits(backend, lavapipe, tmp_path, monkeypatch):
-    weights, gpu = load_weights(ignore), next(g for g in survey(ignore) if g.backend is backend)
+    weights, gpu = (
+        load_weights(ignore),
+        next(g for g in discover_gpus(ignore) if g.backend is backend),
+    )
     for name, value in {**gpu.environment, "AUDIOBOOK_MODELS": str(tmp_path)}.items():
         monkeypatch.setenv(name, value)
-    forms, setup = Forms(ignore, lambda _: weights), Setup(gpu, strip_frames=2048)
+    cache, setup = ModelCache(ignore, lambda _: weights), Setup(gpu, strip_frames=2048)
     segment = Segment("last", last_layers, {"x": Shape(256, rate=20)}, VOCODER.output)
-    runner = {Device.NCNN: VulkanRunner, Device.WEBGPU: StripRunner}[backend]
+    runner = {Device.NCNN: NcnnRunner, Device.WEBGPU: StripRunner}[backend]
     x = np.random.default_rng(0).standard_normal((2046 * 20, 256), np.float32)
     feeds = [Feed(2046, utterance(PHRASES[0]).style[:128], {"x": x})]
 
-    [heard] = runner(forms, segment, setup, half=True).run(feeds)
+    [heard] = runner(cache, segment, setup, half=True).run(feeds)
 
-    assert snr_db(CpuRunner(forms, segment).run(feeds)[0], heard) > 30
+    assert snr_db(CpuRunner(cache, segment).run(feeds)[0], heard) > 30
 
 
 def test_naming_it_with_no_driver_is_an_error(backend, monkeypatch, tmp_path):

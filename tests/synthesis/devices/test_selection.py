@@ -4,13 +4,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from audiobook.engines.kokoro.speech import Clip
+from audiobook.engines import engine_of
 from audiobook.events import ignore
+from audiobook.hardware import CPU, Processor
 from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
+from audiobook.speech import Clip
 from audiobook.synthesis import devices
-from audiobook.synthesis.backends.runtimes import default_requirements
-from audiobook.synthesis.devices import CPU, Processor, discovery, host, selection, sizing
+from audiobook.synthesis.backends import cuda, rocm
+from audiobook.synthesis.devices import discovery, host, selection, sizing
 from audiobook.synthesis.devices.audio_checks import difference_from
 from audiobook.synthesis.devices.selection import rank
 from audiobook.synthesis.devices.sizing import Verdict
@@ -71,10 +73,10 @@ def test_a_containers_limits_bound_cores_and_memory(tmp_path, monkeypatch):
 
 def test_a_verdict_is_kept_until_the_software_changes():
     events = []
-    speed = Trials(events.append).verdict(CPU).speed
+    speed = Trials(engine_of(), events.append).verdict(CPU).speed
     assert speed > 0
-    assert Trials(events.append).verdict(CPU).speed == speed
-    Trials(events.append).verdict(replace(CPU, software="a newer driver"))
+    assert Trials(engine_of(), events.append).verdict(CPU).speed == speed
+    Trials(engine_of(), events.append).verdict(replace(CPU, software="a newer driver"))
     assert events.count(devices.TestingDevice("cpu")) == 2
 
 
@@ -88,10 +90,10 @@ def test_wrong_audio_in_fp16_means_trying_fp32_and_a_failure_can_be_retried(monk
 
     monkeypatch.setattr(Trials, "_measure", measure)
     gpu = Processor(Device.CUDA, "card", memory_bytes=4 << 30)
-    assert Trials(ignore).verdict(gpu).failure == "its audio differs"
+    assert Trials(engine_of(), ignore).verdict(gpu).failure == "its audio differs"
     sound.add(False)
-    assert Trials(ignore).verdict(gpu).failure
-    verdict = Trials(ignore, Retest.FAILED).verdict(gpu)
+    assert Trials(engine_of(), ignore).verdict(gpu).failure
+    verdict = Trials(engine_of(), ignore, Retest.FAILED).verdict(gpu)
     assert verdict == Verdict(70.0, half=False, strip_frames=2048)
     assert sizing.setup_for(gpu, verdict).lanes > 1
 
@@ -133,7 +135,7 @@ def test_a_vulkan_driver_that_crashes_hides_no_cuda_card(two_nvidia_cards, tmp_p
     two_nvidia_cards("580.65.06")
     (tmp_path / "ncnn.py").write_text("import os; os._exit(139)")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    gpus = selection.survey(ignore)
+    gpus = selection.discover_gpus(ignore)
     assert [gpu.name for gpu in gpus if gpu.backend is Device.CUDA] == ["NVIDIA RTX 3060"] * 2
     blamed = {gpu.backend for gpu in gpus if "code 139" in str(gpu.obstacle)}
     assert blamed == {Device.NCNN, Device.WEBGPU}
@@ -145,7 +147,7 @@ def test_a_back_end_that_cannot_list_its_gpus_says_why_and_hides_no_others(
     two_nvidia_cards("[N/A]")
     (tmp_path / "nodes" / "0").mkdir(parents=True)
     (tmp_path / "nodes/0/properties").write_text("simd_count 56\nvendor_id 4098\ndevice_id 29695\n")
-    monkeypatch.setattr(discovery, "_ROCM_NODES", tmp_path / "nodes")
+    monkeypatch.setattr(rocm, "_NODES", tmp_path / "nodes")
 
     nvidia, amd, *_ = discovery.find_gpus()
 
@@ -163,7 +165,7 @@ def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     for number, properties in enumerate(["simd_count 0\n", radeon]):
         (tmp_path / "nodes" / str(number)).mkdir(parents=True)
         (tmp_path / "nodes" / str(number) / "properties").write_text(properties)
-    monkeypatch.setattr(discovery, "_ROCM_NODES", tmp_path / "nodes")
+    monkeypatch.setattr(rocm, "_NODES", tmp_path / "nodes")
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
 
     first, second, amd, *_ = gpus = discovery.find_gpus()
@@ -178,4 +180,4 @@ def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     assert amd.environment["HSA_OVERRIDE_GFX_VERSION"] == "10.3.0"
     assert "audiobook devices install cuda" in str(first.obstacle)
     assert "audiobook devices install rocm" in str(amd.obstacle)
-    assert bound in default_requirements(Device.CUDA, gpus)[0]
+    assert bound in cuda.BACKEND.runtime.requirements(gpus)[0]

@@ -18,8 +18,8 @@ from audiobook.engines.kokoro.operations import (
     Segment,
     SnakeLayer,
 )
-from audiobook.engines.kokoro.speech import Floats
 from audiobook.engines.kokoro.weights import Weights
+from audiobook.speech import Floats
 
 # Elementwise work goes in pieces of this many values, so that a chain of passes stays in the cache.
 _PIECE_VALUES = 1 << 15

@@ -18,8 +18,8 @@ from audiobook.engines.kokoro.operations import (
     Segment,
     SnakeLayer,
 )
-from audiobook.engines.kokoro.speech import Floats
 from audiobook.engines.kokoro.weights import Weights
+from audiobook.speech import Floats
 
 # ncnn numbers its layers' parameters; these are the ones used here.
 _PARAMETER_IDS = {

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from audiobook.engines.kokoro.operations import STYLE_SIZE, Feed, Segment
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.speech import Floats
 
-LADDER = (96, 512, 1024, 2048, 4096)  # the lengths of strips, in frames
+STRIP_LENGTHS = (96, 512, 1024, 2048, 4096)  # in frames
 SLOTS = 48  # the most utterances in a strip
 # Empty frames after each utterance: wider than any convolution reaches.
 GAP_FRAMES = 2
@@ -21,14 +21,14 @@ class Strip:
     members: tuple[int, ...]  # places in the list that was packed
 
 
-def plan_strips(frame_counts: Sequence[int], ladder: Sequence[int]) -> list[Strip]:
-    """Cover every utterance with strips whose lengths are on the ladder, wasting little."""
+def plan_strips(frame_counts: Sequence[int], lengths: Sequence[int]) -> list[Strip]:
+    """Cover every utterance with strips whose lengths are among `lengths`, wasting little."""
     waiting = {index: frames + GAP_FRAMES for index, frames in enumerate(frame_counts)}
     strips = []
     while waiting:
         total, longest = sum(waiting.values()), max(waiting.values())
-        usable = [rung for rung in ladder if rung >= longest]
-        snug = [rung for rung in usable if rung * _FULL_ENOUGH <= total]
+        usable = [each for each in lengths if each >= longest]
+        snug = [each for each in usable if each * _FULL_ENOUGH <= total]
         length = snug[-1] if snug else usable[0]
         members = _fullest_choice(waiting, length)
         strips.append(Strip(length, members))

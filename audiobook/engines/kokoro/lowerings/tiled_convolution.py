@@ -8,7 +8,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from audiobook.engines.kokoro.lowerings.transforms import transform_for
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.speech import Floats
 
 Multiply = Callable[[Floats, Floats], Floats]  # np.matmul, or a faster one
 Load = Callable[[Floats, Floats], None]  # (destination, source): np.copyto, or an activation

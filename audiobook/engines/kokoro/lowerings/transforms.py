@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from audiobook.engines.kokoro.speech import Floats
+from audiobook.speech import Floats
 
 # Kernel -> radii r, each giving the real points ±r and ±1/r, and the number of conjugate pairs.
 # The points 0, ∞ and ±1 are always used.

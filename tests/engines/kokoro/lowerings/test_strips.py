@@ -9,14 +9,14 @@ import pytest
 from onnx import TensorProto, helper, numpy_helper
 from uv import find_uv_bin
 
+from audiobook.engines import list_voices
 from audiobook.engines.kokoro.lowerings.packing import GAP_FRAMES, pack, unpack
-from audiobook.engines.kokoro.model_cache import Forms
+from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
+from audiobook.engines.kokoro.runners import StripRunner
 from audiobook.engines.kokoro.signals import inverse_stft
-from audiobook.engines.kokoro.voices import list_voices
 from audiobook.events import ignore
-from audiobook.synthesis.backends.strips import StripRunner
-from audiobook.synthesis.devices import Setup
+from audiobook.hardware import Setup
 from tests.speaking import PHRASES, assert_sounds_alike, record_segments, snr_db, utterance
 
 slow = pytest.mark.slow
@@ -37,8 +37,8 @@ def test_packed_audio_equals_one_chunk_audio(seed, voices):
     ]
     setup = Setup(strip_frames=1024)
     prosody, vocoder = record_segments(batch)
-    curves = StripRunner(Forms(ignore), PROSODY, setup, half=False).run(prosody.feeds)
-    spectra = StripRunner(Forms(ignore), VOCODER, setup, half=False).run(vocoder.feeds)
+    curves = StripRunner(ModelCache(ignore), PROSODY, setup, half=False).run(prosody.feeds)
+    spectra = StripRunner(ModelCache(ignore), VOCODER, setup, half=False).run(vocoder.feeds)
     assert min(map(snr_db, prosody.outputs, curves)) >= 60
     worst = min(map(snr_db, map(inverse_stft, vocoder.outputs), map(inverse_stft, spectra)))
     print(f"{worst:.1f} dB")
@@ -87,7 +87,7 @@ def rounding_every_half_tensor(path):
 
 @pytest.mark.parametrize("every", [28, pytest.param(1, marks=slow)])
 def test_fp16_sounds_the_same_and_stays_far_from_overflow(every, shared, voices):
-    session = rounding_every_half_tensor(Forms(ignore).strip(VOCODER, half=True))
+    session = rounding_every_half_tensor(ModelCache(ignore).strip(VOCODER, half=True))
     for voice in list_voices()[::every]:
         _, vocoder = record_segments([utterance(PHRASES[3], voice.name)])
         frame_count = vocoder.feeds[0].frame_count + GAP_FRAMES
@@ -101,7 +101,7 @@ def test_fp16_sounds_the_same_and_stays_far_from_overflow(every, shared, voices)
 
 
 def all_graphs():
-    forms = Forms(ignore)
+    forms = ModelCache(ignore)
     strips = [forms.strip(PROSODY, False), forms.strip(VOCODER, False), forms.strip(VOCODER, True)]
     return strips, sorted(forms.recurrent().glob("*.onnx"))
 

@@ -1,0 +1,206 @@
+"""The model put together for one device: a runner for each segment, on the device's back end."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from audiobook.engines.kokoro.lowerings import packing
+from audiobook.engines.kokoro.lowerings.cpu import CpuOperations
+from audiobook.engines.kokoro.model import Encoding, Model, SegmentRunner
+from audiobook.engines.kokoro.model_cache import ModelCache, kernels_folder
+from audiobook.engines.kokoro.network import PROSODY, VOCODER
+from audiobook.engines.kokoro.operations import Feed, Segment
+from audiobook.events import Listener, Repairing
+from audiobook.files import remove
+from audiobook.hardware import CPU, Processor, Setup
+from audiobook.models.checksums import Checksums, folder_checksums, read_receipt, write_receipt
+from audiobook.models.folders import writing_models
+from audiobook.settings import Device
+from audiobook.speech import Floats, Integers
+from audiobook.synthesis.backends import BACKENDS
+from audiobook.synthesis.backends.base import FixedShapes
+from audiobook.synthesis.backends.ncnn import Net
+from audiobook.synthesis.backends.sessions import Session
+from audiobook.synthesis.devices import CompilingKernels
+
+_RECURRENT_BATCH_ON_GPU = 32
+
+
+def load_model(setup: Setup, cache: ModelCache) -> Model:
+    on_cpu = not BACKENDS[setup.processor.backend].runs_lstms
+    processor = CPU if on_cpu else setup.processor
+    recurrent = BatchedRecurrentRunner(
+        Session(cache.recurrent() / "text.onnx", processor, share_weights=on_cpu),
+        Session(cache.recurrent() / "context.onnx", processor),
+        # A CPU gains nothing from padding, and alone an utterance always gives the same samples.
+        batch_size=1 if on_cpu else _RECURRENT_BATCH_ON_GPU,
+    )
+    # An error in pitch adds up into one in phase, so prosody is never fp16.
+    prosody = _runner(cache, PROSODY, setup, half=False)
+    return Model(
+        recurrent, prosody, _runner(cache, VOCODER, setup, setup.half), cache.source_mixer()
+    )
+
+
+def _runner(cache: ModelCache, segment: Segment, setup: Setup, half: bool) -> SegmentRunner:
+    if setup.processor.backend is Device.CPU:
+        return CpuRunner(cache, segment)
+    runner = _GPU_RUNNERS[BACKENDS[setup.processor.backend].graph_format]
+    return runner(cache, segment, setup, half)
+
+
+class BatchedRecurrentRunner:
+    """The attention and LSTM segments, on padded batches."""
+
+    def __init__(self, text: Session, context: Session, batch_size: int) -> None:
+        self._text = text
+        self._context = context
+        self._batch_size = batch_size
+
+    def encode(self, tokens: Sequence[Integers], styles: Sequence[Floats]) -> list[Encoding]:
+        outputs = self._run(
+            self._text,
+            tokens=tokens,
+            mask=[np.ones((len(each), 1), np.float32) for each in tokens],
+            style=[style[None] for style in styles],
+        )
+        return [Encoding(*each) for each in outputs]
+
+    def contexts(self, prosody: Sequence[Floats]) -> list[Floats]:
+        return [context for (context,) in self._run(self._context, prosody=prosody)]
+
+    def _run(self, session: Session, **inputs: Sequence[NDArray[Any]]) -> list[list[Floats]]:
+        """Each item's outputs, cut to the length of its first input."""
+        lengths = np.array([len(each) for each in next(iter(inputs.values()))], np.int32)
+        results: list[list[Floats]] = [[] for _ in lengths]
+        by_length = np.argsort(lengths)  # so that little of a batch is padding
+        for start in range(0, len(lengths), self._batch_size):
+            batch = by_length[start : start + self._batch_size]
+            padded = {name: _stack([items[i] for i in batch]) for name, items in inputs.items()}
+            outputs = session.run(lengths=lengths[batch], **padded)
+            for row, item in enumerate(batch):
+                results[item] = [output[row, : lengths[item]] for output in outputs]
+        return results
+
+
+def _stack(arrays: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    longest = max(arrays, key=len)
+    stacked = np.zeros((len(arrays), *longest.shape), longest.dtype)
+    for row, array in zip(stacked, arrays, strict=True):
+        row[: len(array)] = array
+    return stacked
+
+
+class CpuRunner:
+    """A convolutional segment on one CPU core."""
+
+    max_frames = sys.maxsize
+
+    def __init__(self, cache: ModelCache, segment: Segment) -> None:
+        self._segment = segment
+        self._constants = cache.cpu_constants(segment)
+        self._product = Session(cache.matrix_product())
+
+    def run(self, feeds: Sequence[Feed]) -> list[Floats]:
+        return [
+            CpuOperations(self._constants, feed.style, self._multiply).run(
+                self._segment, feed.inputs
+            )
+            for feed in feeds
+        ]
+
+    def _multiply(self, left: Floats, right: Floats) -> Floats:
+        """ONNX Runtime's matrix product is faster than NumPy's on these shapes."""
+        return self._product.run(left=left, right=right)[0]
+
+
+class NcnnRunner:
+    """A convolutional segment on a GPU through ncnn, one utterance at a time."""
+
+    def __init__(self, cache: ModelCache, segment: Segment, setup: Setup, half: bool) -> None:
+        self.max_frames = setup.strip_frames
+        folder = cache.ncnn(segment)
+        cache.listener(CompilingKernels(setup.processor.label, finished=False))
+        self._net = Net(folder, setup.processor, half)
+        cache.listener(CompilingKernels(setup.processor.label, finished=True))
+
+    def run(self, feeds: Sequence[Feed]) -> list[Floats]:
+        return [self._net.run(style=feed.style[None], **feed.inputs) for feed in feeds]
+
+
+class StripRunner:
+    """A convolutional segment on a GPU through ONNX Runtime, in packed strips."""
+
+    def __init__(self, cache: ModelCache, segment: Segment, setup: Setup, half: bool) -> None:
+        self.max_frames = setup.strip_frames - packing.GAP_FRAMES
+        self._lengths = [each for each in packing.STRIP_LENGTHS if each <= setup.strip_frames]
+        self._graph = cache.strip(segment, half)
+        self._half = half
+        self._segment = segment
+        self._processor = setup.processor
+        self._listener = cache.listener
+        self._sessions: dict[int, Session] = {}
+        self._compiling = threading.Lock()
+
+    def run(self, feeds: Sequence[Feed]) -> list[Floats]:
+        outputs: dict[int, Floats] = {}
+        for strip in packing.plan_strips([feed.frame_count for feed in feeds], self._lengths):
+            members = [feeds[index] for index in strip.members]
+            packed = packing.pack(self._segment, members, strip.frame_count)
+            unpacked = packing.unpack(self._segment, members, self._run(strip.frame_count, packed))
+            outputs.update(zip(strip.members, unpacked, strict=True))
+        return [outputs[index] for index in range(len(feeds))]
+
+    def _run(self, frame_count: int, inputs: dict[str, Floats]) -> Floats:
+        with self._compiling:
+            if frame_count not in self._sessions:
+                self._listener(CompilingKernels(self._processor.label, finished=False))
+                shapes = [*self._segment.inputs.values(), self._segment.output]
+                sizes = {packing.steps_dimension(s.rate): s.rate * frame_count for s in shapes}
+                with kernel_cache(
+                    self._graph, frame_count, self._processor, self._listener
+                ) as kept:
+                    fixed = FixedShapes(sizes, self._half, kept)
+                    session = Session(self._graph, self._processor, fixed)
+                    output = session.run(**inputs)[0]  # some providers compile only now
+                self._sessions[frame_count] = session
+                self._listener(CompilingKernels(self._processor.label, finished=True))
+                return output
+        return self._sessions[frame_count].run(**inputs)[0]
+
+
+_GPU_RUNNERS: dict[str, Callable[[ModelCache, Segment, Setup, bool], SegmentRunner]] = {
+    "onnx": StripRunner,
+    "ncnn": NcnnRunner,
+}
+
+
+@contextmanager
+def kernel_cache(
+    graph: Path, frame_count: int, processor: Processor, listener: Listener
+) -> Iterator[Path | None]:
+    """A folder of checked kernels, or an empty one for the block to compile into.
+
+    None for a back end whose driver keeps its own.
+    """
+    if not BACKENDS[processor.backend].keeps_kernels:
+        yield None
+        return
+    # MIGraphX's own key misses some dimensions, so each graph, length and chip gets a folder.
+    key = f"{graph.parent.name} {frame_count} {processor.hardware}".replace(":", "-")
+    folder = kernels_folder() / key
+    with writing_models(folder.with_name(f"{key}.lock")):
+        receipt = read_receipt(folder)
+        if not Checksums().whole_files(folder, receipt):
+            if receipt:
+                listener(Repairing(f"the kernel cache of {processor.label}"))
+            remove(folder)
+            folder.mkdir()
+        yield folder
+        write_receipt(folder, folder_checksums(folder))
