@@ -47,7 +47,7 @@ class Night:
         log = "".join(path.read_text("utf-8") for path in self.home.glob("logs/*"))
         if "started" not in log:
             return -1
-        clip_count = len(list(self.home.rglob("*.clip")))
+        clip_count = len(list((self.home / "clips").rglob("*.clip")))
         signs = (
             clip_count > 0,
             clip_count == CLIP_COUNT,
@@ -61,7 +61,7 @@ class Night:
         return time.monotonic()
 
     def whole_clips(self):
-        paths = self.home.rglob("*.clip")
+        paths = (self.home / "clips").rglob("*.clip")
         return {path for path in paths if ClipStore().load(path.stem)}
 
 
