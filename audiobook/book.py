@@ -35,12 +35,14 @@ class Span:
 class Origin:
     """Where a block's text comes from, from `start` up to the next origin's.
 
-    White space aside, it follows the document's text nodes character by character.
+    White space aside, it follows the document's text nodes character by character. Text of our
+    own, such as a spoken formula, stands as a whole for `stands_for` characters instead.
     """
 
     start: int
     document: str  # its name in the archive
     offset: int  # into the document's text nodes, joined
+    stands_for: int | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -70,6 +70,7 @@ class Run:
     raised: bool = False
     hint: Hint | None = None
     left_out: Reason | None = None
+    stands_for: int | None = None  # for text of our own: how much of the document's it replaces
 
 
 @dataclass(slots=True, eq=False)

@@ -143,18 +143,24 @@ def _block(passage: Passage, restored: set[Reason], home_languages: set[str]) ->
     text = passage.printed(restored) if restored else passage.text
     runs = [run for run in passage.runs if not run.left_out or run.left_out in restored]
     located = list(_locate(runs, text))
-    origins = [
-        Origin(start, passage.document, run.offset)
-        for run, start, _ in located
-        if run.offset is not None
-    ]
     kind = BlockKind.NOTE if passage.note else passage.kind
     return Block(
         kind,
         text if kind is BlockKind.VERSE else text.replace("\n", " "),
         tuple(_spans(located, home_languages)),
-        tuple(origins),
+        tuple(_origins(located, passage.document)),
     )
+
+
+def _origins(located: list[tuple[Run, int, int]], document: str) -> Iterator[Origin]:
+    """Text of our own that replaces nothing is shown with the run before it."""
+    traced: Run | None = None
+    for run, start, _ in located:
+        if run.offset is not None:
+            traced = run
+            yield Origin(start, document, run.offset, run.stands_for)
+        elif traced and traced.offset is not None:
+            yield Origin(start, document, traced.offset, traced.stands_for or len(traced.text))
 
 
 def _spans(located: list[tuple[Run, int, int]], home_languages: set[str]) -> Iterator[Span]:

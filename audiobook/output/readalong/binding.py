@@ -52,7 +52,10 @@ def bind(source: Path, book: Book, destination: Path) -> Book:
         if not block.origins:
             return block
         page = bisect_right(starts, block.origins[0].offset) - 1
-        origins = (Origin(o.start, names[page], o.offset - starts[page]) for o in block.origins)
+        origins = (
+            replace(origin, document=names[page], offset=origin.offset - starts[page])
+            for origin in block.origins
+        )
         return replace(block, origins=tuple(origins))
 
     return _map_blocks(moved, book)

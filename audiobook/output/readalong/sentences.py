@@ -69,9 +69,7 @@ class Transcript:
             words = block.text[sentence.start : sentence.end]
             first = sentence.start + len(words) - len(words.lstrip())
             last = sentence.start + len(words.rstrip()) - 1
-            start, end = tracer.offset_of(first), tracer.offset_of(last) + 1
-            if _differ(text[end - 1], block.text[last]):
-                raise StaleError
+            start, end = tracer.stretch_of(first)[0], tracer.stretch_of(last)[1]
             yield Cue(
                 start,
                 end,
@@ -94,9 +92,14 @@ class _Tracer:
         self._starts = [origin.start for origin in block.origins]
         self._position, self._offset = block.origins[0].start, block.origins[0].offset
 
-    def offset_of(self, position: int) -> int:
+    def stretch_of(self, position: int) -> tuple[int, int]:
+        """The start and the end of what a character of the block stands for."""
         position = max(position, self._starts[0])  # a pictured capital has no origin
         origin = self.block.origins[bisect_right(self._starts, position) - 1]
+        if origin.stands_for:
+            if (end := origin.offset + origin.stands_for) > len(self._text):
+                raise StaleError
+            return origin.offset, end
         if not origin.start < self._position <= position:
             self._position, self._offset = origin.start, origin.offset
         offset = self._offset
@@ -107,13 +110,15 @@ class _Tracer:
             offset += remaining
             remaining -= visible_length(passed)
         self._position, self._offset = position, offset - 1
-        return self._offset
+        if _differ(self._text[self._offset], self.block.text[position]):
+            raise StaleError
+        return self._offset, offset
 
 
 def _differ(in_document: str, in_block: str) -> bool:
-    """A block raises the digits and the sign of an exponent, and keeps all else as it is."""
-    is_raised = unicodedata.decomposition(in_block).startswith("<super>")
-    return in_document != in_block and in_block.isprintable() and not is_raised
+    """A block raises exponents and lowers indices, and keeps all else as it is."""
+    is_shifted = unicodedata.decomposition(in_block).startswith(("<super>", "<sub>"))
+    return in_document != in_block and in_block.isprintable() and not is_shifted
 
 
 def visible_length(text: str) -> int:
