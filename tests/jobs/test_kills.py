@@ -113,6 +113,7 @@ def test_the_next_run_finishes_what_a_killed_one_began(unbroken, pool, home, see
     submitted = []
     counting = SimpleNamespace(
         submit=lambda utterance: submitted.append(utterance) or pool.submit(utterance),
+        start=pool.start,
         capacity=4,
         devices=("cpu",),
     )
