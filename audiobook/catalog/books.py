@@ -18,7 +18,7 @@ from audiobook.errors import LexiconError
 from audiobook.files import replacing, writing_in
 from audiobook.identity.likeness import Identity, earlier_version
 from audiobook.paths import state_folder
-from audiobook.serialization import from_json, to_json
+from audiobook.serialization import read_record, write_record
 from audiobook.text.lexicon_file import read_entries, save_entry
 
 _PATHS_KEPT = 16
@@ -175,13 +175,9 @@ def _load_all() -> Iterator[KnownBook]:
 
 def _load(path: Path) -> KnownBook | None:
     """A damaged record is made again, with its id, from the manifest of one of its audiobooks."""
-    try:
-        return from_json(path.read_bytes(), KnownBook)
-    except (OSError, ValueError):
-        return None
+    return read_record(path, KnownBook)
 
 
 def _save(known: KnownBook) -> KnownBook:
-    with replacing(_folder() / f"{known.id}.json") as scratch:
-        scratch.write_text(to_json(known), "ascii")
+    write_record(_folder() / f"{known.id}.json", known)
     return known

@@ -6,11 +6,10 @@ from pathlib import Path
 from audiobook.book import Pronunciation
 from audiobook.catalog.manifest import manifests_folder
 from audiobook.catalog.source import Source
-from audiobook.errors import LexiconError
-from audiobook.files import replacing
-from audiobook.serialization import from_json, to_json
+from audiobook.errors import LexiconError, OutputError
+from audiobook.serialization import read_record, write_record
 from audiobook.settings import Settings
-from audiobook.text.lexicon import NO_LEXICON, Lexicon
+from audiobook.text.lexicon import Lexicon
 
 
 def lexicon_for(source: Source | None, settings: Settings) -> Lexicon:
@@ -18,18 +17,14 @@ def lexicon_for(source: Source | None, settings: Settings) -> Lexicon:
     corrections = [source.identify(settings).corrections_path] if source else []
     lexicon = Lexicon.load(*filter(Path.exists, corrections), *filter(None, [settings.lexicon]))
     if source and any(lexicon.files) and not (path := _snapshot_path(lexicon.digest)).exists():
-        with suppress(OSError), replacing(path) as scratch:  # a full disk is reported elsewhere
-            scratch.write_text(to_json(lexicon.files), "ascii")
+        with suppress(OutputError):  # a full disk is reported where it matters
+            write_record(path, lexicon.files)
     return lexicon
 
 
 def earlier_lexicon(digest: str) -> Lexicon:
     """The entries that had this digest. If they were not kept, every entry counts as new."""
-    try:
-        kept = _snapshot_path(digest).read_bytes()
-        return Lexicon(from_json(kept, tuple[tuple[Pronunciation, ...], ...]))
-    except (OSError, ValueError):
-        return NO_LEXICON
+    return Lexicon(read_record(_snapshot_path(digest), tuple[tuple[Pronunciation, ...], ...]) or ())
 
 
 def corrections_path(source: Source, settings: Settings) -> Path:

@@ -10,6 +10,7 @@ import regex
 
 from audiobook.errors import LanguageError
 from audiobook.events import Listener
+from audiobook.remedies import NAME_LANGUAGE
 from audiobook.text.phonemiser import Phonemiser
 from audiobook.text.tagger import tagger_folder
 
@@ -67,7 +68,8 @@ def spoken_language(tag: str) -> str:
     known = ", ".join(f"{language.name} ({code[:2]})" for code, language in _LANGUAGES.items())
     raise LanguageError(
         f"No voice speaks the language {tag!r}. The voices speak {known}. "
-        "If the book is in one of these and its tag is wrong, name it with --language."
+        "If the book is in one of these and its tag is wrong,",
+        NAME_LANGUAGE,
     )
 
 

@@ -23,7 +23,6 @@ COMMAND_LINE = re.compile(
     r"(?<![\w-])(?<!pip install )(--[a-z]|-o\b)|`audiobook |\bthe (same )?command\b"
 )
 NOT_IN_THE_WINDOW = ("cli/", "jobs/watch.py", "synthesis/cluster.py")
-STILL_PLAIN = ("text/languages.py",)
 
 
 def test_no_two_remedies_share_a_name():
@@ -41,7 +40,7 @@ def test_no_error_that_the_window_can_show_names_an_option_in_plain_text():
     offenders = [
         (path.name, text.value)
         for path in core.rglob("*.py")
-        if not path.relative_to(core).as_posix().startswith(NOT_IN_THE_WINDOW + STILL_PLAIN)
+        if not path.relative_to(core).as_posix().startswith(NOT_IN_THE_WINDOW)
         for call in ast.walk(ast.parse(path.read_bytes()))
         if isinstance(call, ast.Call) and getattr(call.func, "id", "").endswith("Error")
         for text in ast.walk(call)
