@@ -65,6 +65,7 @@ class Run:
 
     text: str  # with its white space as written
     offset: int | None  # into the document's text nodes, joined; None for a picture's alt text
+    document: str | None = field(default=None, kw_only=True)  # if it is not its passage's
     language: str | None = None
     link: str | None = None  # an address inside the book
     raised: bool = False
@@ -84,6 +85,7 @@ class Passage:
     prominence: float = 1.0  # type size against the default, and a little more for bold
     left_out: Reason | None = None
     excludable: tuple[Reason, ...] = ()  # the kinds that it is of, which are read by default
+    is_item: bool = False  # of a list or a table, so it never runs on into its neighbours
     note: list["Passage"] | None = None  # the whole note that this is part of
     cites: list[list["Passage"]] = field(default_factory=list)  # the notes that it refers to
     text: str = field(init=False)  # without the runs that are left out
@@ -104,7 +106,7 @@ class Passage:
 
     def printed(self, restored: Collection[Reason] = ()) -> str:
         raw = "".join(
-            run.text if not run.left_out or run.left_out in restored else _gap_left_by(run)
+            run.text if not run.left_out or run.left_out in restored else gap_left_by(run)
             for run in self.runs
         )
         if "\n" in raw:
@@ -173,7 +175,7 @@ def mark_excludable(passages: Iterable[Passage], kind: Reason) -> None:
             passage.excludable += (kind,)
 
 
-def _gap_left_by(run: Run) -> str:
+def gap_left_by(run: Run) -> str:
     """A page number may fall inside a word, or hold the only space between two."""
     if LINE_BREAK in run.text:
         return LINE_BREAK

@@ -49,6 +49,7 @@ class Context(NamedTuple):
     heading_level: int = 0
     is_preformatted: bool = False
     in_stanza: bool = False
+    in_item: bool = False  # of a list or a table
     size: float = 1.0  # in em
     is_bold: bool = False
 
@@ -118,6 +119,7 @@ class PassageBuilder:
         else:
             self._add_run(Run(LINE_BREAK, self._offset), context)
             self._line_length = 0
+            self._can_extend_run = False  # the document has no character for the break
 
     def break_scene(self, context: Context) -> None:
         self.end_passage()
@@ -146,7 +148,8 @@ class PassageBuilder:
         self._after_drop_capital = not rest
         if rest and self._runs[-1].text.endswith(_ONE_LETTER_WORDS):
             return text
-        self._offset += len(text) - len(rest)
+        if rest != text:
+            self._pass_over(text[: len(text) - len(rest)])
         return rest
 
     def _starts_a_chapter_line(self, text: str) -> bool:
@@ -211,6 +214,7 @@ class PassageBuilder:
 
     def _add_passage(self, passage: Passage, context: Context) -> None:
         passage.left_out = context.left_out or passage.left_out
+        passage.is_item = context.in_item
         if context.note is not None:
             passage.note = context.note
             context.note.append(passage)

@@ -18,6 +18,7 @@ from audiobook.structure.language import (
     pronunciations_in,
     standard_tag,
 )
+from audiobook.structure.mending import Mender
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
 from audiobook.structure.outline import complete_outline, marks_from_contents
@@ -37,9 +38,10 @@ def make_book(
     narration = Narration(passages, notes, include)
     _require_text(path, manuscript)
     languages = home_languages(passages, language)
+    sections, mender = divide(passages, outline, metadata), Mender(passages)
     chapters = tuple(
-        Chapter(number, section.title, narration.blocks(section.passages, languages))
-        for number, section in enumerate(divide(passages, outline, metadata), 1)
+        Chapter(number, section.title, narration.blocks(mender.mended(section.passages), languages))
+        for number, section in enumerate(sections, 1)
     )
     pronunciations = pronunciations_in(languages, manuscript.lexicons)
     return Book(metadata, chapters, narration.skipped(), pronunciations)

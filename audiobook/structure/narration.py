@@ -158,9 +158,10 @@ def _origins(located: list[tuple[Run, int, int]], document: str) -> Iterator[Ori
     for run, start, _ in located:
         if run.offset is not None:
             traced = run
-            yield Origin(start, document, run.offset, run.stands_for)
+            yield Origin(start, run.document or document, run.offset, run.stands_for)
         elif traced and traced.offset is not None:
-            yield Origin(start, document, traced.offset, traced.stands_for or len(traced.text))
+            length = traced.stands_for or len(traced.text)
+            yield Origin(start, traced.document or document, traced.offset, length)
 
 
 def _spans(located: list[tuple[Run, int, int]], home_languages: set[str]) -> Iterator[Span]:

@@ -1,9 +1,11 @@
 """The sentences that were spoken, and where each stands in the book's documents."""
 
 import unicodedata
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from audiobook.book import Block, Book
@@ -53,8 +55,8 @@ class Transcript:
             ends = [placed.sentence.start_seconds for placed in chapter[1:]]
             ends.append(audio_seconds[number])
             for (block, sentence), end in zip(chapter, ends, strict=True):
-                placed = _Placed(block, sentence._replace(end_seconds=end))
-                self._by_document[block.origins[0].document].append(placed)
+                for document, part in _by_page(block, sentence._replace(end_seconds=end)):
+                    self._by_document[document].append(_Placed(block, part))
 
     @property
     def documents(self) -> Collection[str]:
@@ -77,6 +79,21 @@ class Transcript:
                 round(1000 * sentence.start_seconds),
                 round(1000 * sentence.end_seconds),
             )
+
+
+def _by_page(block: Block, sentence: SpokenSentence) -> Iterator[tuple[str, SpokenSentence]]:
+    """A sentence that goes on in another document is cut there, and its time shared by length."""
+    start, end = sentence.start, sentence.end
+    first = max(0, bisect_right(block.origins, start, key=attrgetter("start")) - 1)
+    last = bisect_left(block.origins, end, key=attrgetter("start"))
+    seconds_each = (sentence.end_seconds - sentence.start_seconds) / (end - start)
+    for origin, following in pairwise(block.origins[first:last]):
+        if following.document != origin.document:
+            turn = sentence.start_seconds + seconds_each * (following.start - sentence.start)
+            if block.text[sentence.start : following.start].strip():
+                yield origin.document, sentence._replace(end=following.start, end_seconds=turn)
+            sentence = sentence._replace(start=following.start, start_seconds=turn)
+    yield block.origins[max(first, last - 1)].document, sentence
 
 
 class StaleError(ValueError):

@@ -129,6 +129,7 @@ class Extractor:
             heading_level=traits.heading_level or outer.heading_level,
             is_preformatted=outer.is_preformatted or traits.is_preformatted,
             in_stanza=outer.in_stanza or traits.is_stanza,
+            in_item=outer.in_item or traits.is_item,
             size=traits.size or outer.size,
             is_bold=outer.is_bold or traits.is_bold,
         )

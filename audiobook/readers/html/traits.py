@@ -19,6 +19,7 @@ BLOCK_TAGS = _names(
 TAGS_WITHOUT_TEXT = _names(
     "head title script style template desc metadata annotation annotation-xml"
 )
+_ITEM_TAGS = _names("li dt dd td th caption figcaption")
 _HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)} | {"hgroup": 6}
 
 # `case` is the branch of an epub:switch that stands beside its default.
@@ -86,6 +87,7 @@ class Traits:
         self.heading_level = _HEADING_LEVELS.get(tag, 0)
         self.is_preformatted = tag == "pre" or style.get("white-space") == "pre"
         self.is_stanza = is_block and tag != "p" and bool(classes & _STANZA_CLASSES)
+        self.is_item = tag in _ITEM_TAGS
         self.is_scene_break = tag == "hr" or (is_block and bool(classes & _SCENE_BREAK_CLASSES))
         self.is_note = bool(semantics & _NOTE_SEMANTICS or classes & _NOTE_CLASSES)
         self.may_be_drop_capital = is_initial

@@ -1,0 +1,25 @@
+"""Mends text that a conversion or a typist broke, whatever its format."""
+
+from audiobook.manuscript import Passage
+from audiobook.structure.mending.hyphens import Hyphens
+from audiobook.structure.mending.lines import has_broken_paragraphs, join_lines
+from audiobook.structure.mending.spaces import remove_stray_spaces
+from audiobook.structure.mending.vocabulary import Vocabulary
+
+
+class Mender:
+    """It works once the skipped pieces are numbered and the chapters found, so it moves neither."""
+
+    def __init__(self, passages: list[Passage]) -> None:
+        self._hyphens = Hyphens(passages, Vocabulary(passages))
+        self._is_converted = has_broken_paragraphs(passages)
+
+    def mended(self, chapter: list[Passage]) -> list[Passage]:
+        passages = join_lines(chapter, is_converted=self._is_converted)
+        for passage in passages:
+            if passage.note or not passage.left_out:
+                if self._is_converted:
+                    self._hyphens.mend_closed_up(passage)
+                self._hyphens.mend(passage)
+                remove_stray_spaces(passage)
+        return passages
