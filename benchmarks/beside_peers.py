@@ -23,9 +23,9 @@ import psutil
 
 from audiobook.engines import load_voice
 from audiobook.engines.kokoro.download import fetch
+from audiobook.engines.kokoro.engine import NARRATOR, StyledVoice
 from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.runners import load_model
-from audiobook.engines.kokoro.voices import NARRATOR, StyledVoice
 from audiobook.engines.kokoro.weights import PUBLIC_GRAPH
 from audiobook.events import ignore
 from audiobook.hardware import Setup

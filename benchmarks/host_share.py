@@ -23,7 +23,7 @@ INSTANT_DEVICE = Path(__file__).with_name("instant_device")
 def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
     from audiobook.convert import convert
     from audiobook.engines import load_voice
-    from audiobook.engines.kokoro.voices import NARRATOR
+    from audiobook.engines.kokoro.engine import NARRATOR
     from audiobook.hardware import Processor
     from audiobook.settings import Device, Settings
     from audiobook.synthesis.devices.sizing import Verdict, setup_for

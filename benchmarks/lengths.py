@@ -19,8 +19,8 @@ from audiobook.book import Block, Book
 from audiobook.conversion.length.counting import count_text
 from audiobook.conversion.length.estimate import Cuts, Pace, estimate_seconds
 from audiobook.engines import list_voices
+from audiobook.engines.kokoro.engine import NARRATOR
 from audiobook.engines.kokoro.voice_table import HUB_VOICES
-from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.reading import read_book
 from audiobook.settings import MAX_SPEED, Pauses, Settings
 

@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from audiobook.engines import load_voice
+from audiobook.engines.kokoro.engine import NARRATOR
 from audiobook.engines.kokoro.tokens import FRAMES_PER_TOKEN
-from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.engines.kokoro.weights import Weights, load_weights
 from audiobook.events import ignore
 from audiobook.speech import Utterance

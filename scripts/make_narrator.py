@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from audiobook.engines.kokoro.voices import load_styles
+from audiobook.engines.kokoro.engine import load_styles
 from audiobook.events import ignore
 
 SHARES = {"af_heart": 0.7, "af_bella": 0.3}

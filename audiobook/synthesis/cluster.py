@@ -7,8 +7,9 @@ import logging
 import threading
 import time
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any
 
 from audiobook.errors import AudiobookError, CancelledError, DeviceError, UsageError
 from audiobook.events import Event, Repairing
@@ -28,7 +29,7 @@ _CONNECT_SECONDS = 10
 WAIT_FOR_WORKERS_SECONDS = 60
 
 
-class Cluster:
+class Cluster(AbstractContextManager["Cluster"]):
     """A `Synthesizer` on the workers of the Dask scheduler at `address`."""
 
     def __init__(self, address: str) -> None:
@@ -40,9 +41,6 @@ class Cluster:
         self._threads = 0
         self._used: set[str] = set()
         threading.Thread(target=self._dispatch, name="cluster", daemon=True).start()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -5,8 +5,8 @@ import math
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from contextlib import AbstractContextManager
 from functools import partial
-from typing import Self
 
 from audiobook import remedies
 from audiobook.errors import AudiobookError, CancelledError, DeviceError
@@ -31,7 +31,7 @@ _SHORT_CHUNK_SECONDS = 3.75
 _SPARE_CAPACITY = 4  # utterances
 
 
-class Pool:
+class Pool(AbstractContextManager["Pool"]):
     """A `Synthesizer` on this machine's devices. Nothing starts until it is needed.
 
     `spare_cores` are left free for other programs. `setups` replaces the choice of devices.
@@ -51,9 +51,6 @@ class Pool:
         self._lock = threading.Lock()
         self._groups: dict[str, _WorkerGroup] = {}  # by the name of their engine
         self._closed = False
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()

@@ -9,9 +9,8 @@ from audiobook.models.checksums import Checksums, FileState
 from audiobook.processes.worker import Service, Worker
 from audiobook.settings import Device
 from audiobook.speech import Clip, Engine, Utterance
-from audiobook.synthesis.backends import BACKENDS
+from audiobook.synthesis.backends import BACKENDS, find_gpus
 from audiobook.synthesis.devices import CompilingKernels
-from audiobook.synthesis.devices.discovery import find_gpus
 
 SLOW_STEP_SECONDS = 1800  # patience for building a model or compiling kernels
 _ENVIRONMENT = {

@@ -11,13 +11,13 @@ import numpy as np
 
 from audiobook.engines import load_voice
 from audiobook.engines.kokoro import runners
+from audiobook.engines.kokoro.engine import NARRATOR, StyledVoice
 from audiobook.engines.kokoro.model import Encoding, Model, SegmentRunner
 from audiobook.engines.kokoro.model_cache import ModelCache
 from audiobook.engines.kokoro.network import PROSODY, VOCODER
 from audiobook.engines.kokoro.operations import Feed, Segment
 from audiobook.engines.kokoro.runners import StripRunner
 from audiobook.engines.kokoro.tokens import FRAMES_PER_TOKEN
-from audiobook.engines.kokoro.voices import NARRATOR, StyledVoice
 from audiobook.events import ignore
 from audiobook.hardware import Setup
 from audiobook.settings import Device

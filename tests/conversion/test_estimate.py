@@ -11,8 +11,8 @@ from audiobook.conversion.length.counting import count_text
 from audiobook.conversion.length.estimate import Pace, estimate_seconds, estimate_text_seconds
 from audiobook.convert import convert
 from audiobook.engines import list_voices
+from audiobook.engines.kokoro.engine import NARRATOR
 from audiobook.engines.kokoro.voice_table import HUB_VOICES, LANGUAGE_RATES
-from audiobook.engines.kokoro.voices import NARRATOR
 from audiobook.events import ignore
 from audiobook.settings import MAX_SPEED, MIN_SPEED, Format, Pauses, Settings
 

@@ -1,26 +1,85 @@
-"""Kokoro as an `Engine`."""
+"""Kokoro as an `Engine`. Its voices are built in, in the user's folder, or on the hub."""
 
+import hashlib
 from collections.abc import Sequence
-from typing import cast
+from dataclasses import dataclass
+from importlib import resources
+from pathlib import Path
+from typing import Self, cast
 
 import numpy as np
 
-from audiobook.engines.kokoro import voices
+from audiobook.engines.kokoro import download, voice_table
 from audiobook.engines.kokoro.lowerings.packing import STRIP_LENGTHS
 from audiobook.engines.kokoro.model_cache import CACHE_VERSION, ModelCache
-from audiobook.engines.kokoro.voice_table import HUB_VOICES, LANGUAGE_RATES, SPEED_STRETCHES
-from audiobook.engines.kokoro.voices import StyledVoice
+from audiobook.engines.kokoro.tokens import (
+    FRAME_SAMPLES,
+    FRAMES_PER_TOKEN,
+    MAX_TOKENS,
+    SAMPLE_RATE,
+    StyledUtterance,
+    tokens_of,
+)
+from audiobook.engines.kokoro.voice_table import HUB_VOICES, HubVoice
+from audiobook.errors import DownloadError, VoiceError
 from audiobook.events import Listener
 from audiobook.hardware import Setup
 from audiobook.models.checksums import Checksums
+from audiobook.paths import voices_folder
 from audiobook.settings import MAX_SPEED
-from audiobook.speech import Engine, LoadedModel, Rates, Voice, VoiceInfo
+from audiobook.speech import Engine, Floats, LoadedModel, Rates, Voice, VoiceInfo
+
+NARRATOR = "narrator"
+_LIKE_THE_NARRATOR = HubVoice("", 1, 1)  # the pace of a voice that has not been measured
+_STYLES_SHAPE = (MAX_TOKENS, 256)
+# A name such as `bf_emma` starts with a letter for its language and one for its gender.
+_LANGUAGES = {
+    "a": "en-us",
+    "b": "en-gb",
+    "e": "es",
+    "f": "fr",
+    "h": "hi",
+    "i": "it",
+    "j": "ja",
+    "p": "pt",
+    "z": "zh",
+}
+_GENDERS = {"f_": "female", "m_": "male"}
+_DEFAULT_VOICES = {
+    "en-us": NARRATOR,
+    "en-gb": NARRATOR,
+    "es": "ef_dora",
+    "fr": "ff_siwis",
+    "hi": "hf_alpha",
+    "it": "if_sara",
+    "ja": "jf_alpha",
+    "pt": "pf_dora",
+    "zh": "zf_xiaoxiao",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class StyledVoice(Voice):
+    styles: Floats  # [510, 256]: a row for each length of utterance
+
+    @classmethod
+    def of(cls, engine: Engine, name: str, language: str, styles: Floats) -> Self:
+        digest = hashlib.sha256(styles.tobytes()).hexdigest()
+        return cls(engine, name, language, digest, SAMPLE_RATE, FRAME_SAMPLES, styles)
+
+    def utterance(self, phonemes: str, speed: float = 1.0) -> StyledUtterance:
+        tokens, style = tokens_of(phonemes), self.styles[len(phonemes) - 1]
+        header = f"{self.engine.model_version} {float(speed)!r} ".encode()
+        content = style.astype("<f4").tobytes() + tokens.astype("u1").tobytes()
+        key = hashlib.sha256(header + content).hexdigest()[:32]
+        seconds = len(tokens) * FRAMES_PER_TOKEN / speed * FRAME_SAMPLES / SAMPLE_RATE
+        return StyledUtterance(self.engine, key, tokens, speed, seconds, style)
 
 
 class Kokoro(Engine):
     name = "Kokoro"
     model_version = 1
-    default_voices = voices.DEFAULT_VOICES
+    default_voices = _DEFAULT_VOICES
     early_seconds = 0.05
 
     graph_formats = ("onnx", "ncnn")
@@ -37,11 +96,17 @@ class Kokoro(Engine):
     )
 
     def list_voices(self) -> list[VoiceInfo]:
-        return voices.list_voices()
+        own = _own_files()
+        voices = [VoiceInfo(NARRATOR, "en-us", "female", installed=True)]
+        for name in sorted((HUB_VOICES.keys() | own.keys()) - {NARRATOR}):
+            gender = _GENDERS.get(name[1:3], "")
+            language = _LANGUAGES.get(name[0], "en-us") if gender else "en-us"
+            installed = name in own or download.local_path(_hub_name(name)).is_file()
+            voices.append(VoiceInfo(name, language, gender, installed))
+        return voices
 
     def load_voice(self, voice: VoiceInfo, listener: Listener) -> Voice:
-        styles = voices.load_styles(voice.name, listener)
-        return StyledVoice.of(self, voice.name, voice.language, styles)
+        return StyledVoice.of(self, voice.name, voice.language, load_styles(voice.name, listener))
 
     def blend(self, name: str, voices: Sequence[Voice], weights: Sequence[float]) -> Voice:
         """A blend speaks its heaviest voice's language."""
@@ -50,11 +115,13 @@ class Kokoro(Engine):
         return StyledVoice.of(self, name, voices[weights.index(max(weights))].language, mean)
 
     def rates(self, shares: Sequence[tuple[str, float]], language: str, speed: float) -> Rates:
-        stretches = [HUB_VOICES[name][1:] if name in HUB_VOICES else (1, 1) for name, _ in shares]
+        known = (HUB_VOICES.get(name, _LIKE_THE_NARRATOR) for name, _ in shares)
+        stretches = [(voice.stretch, voice.top_speed_stretch) for voice in known]
         usual, at_top_speed = np.average(stretches, axis=0, weights=[w for _, w in shares])
-        rounding = np.interp(speed, list(SPEED_STRETCHES), list(SPEED_STRETCHES.values()))
+        by_speed = voice_table.SPEED_STRETCHES
+        rounding = np.interp(speed, list(by_speed), list(by_speed.values()))
         stretch = float(usual * rounding * np.interp(speed, (1, MAX_SPEED), (1, at_top_speed)))
-        return Rates(*(rate * stretch / speed for rate in LANGUAGE_RATES[language[:2]]))
+        return Rates(*(r * stretch / speed for r in voice_table.LANGUAGE_RATES[language[:2]]))
 
     def files(self, listener: Listener, checksums: Checksums | None = None) -> ModelCache:
         return ModelCache(listener, checksums=checksums)
@@ -64,3 +131,39 @@ class Kokoro(Engine):
 
         cache = self.files(listener, checksums)
         return LoadedModel(load_model(setup, cache).speak, cache.given_out)
+
+
+def load_styles(name: str, listener: Listener) -> Floats:
+    if name == NARRATOR:
+        with (resources.files("audiobook.assets") / "narrator.npy").open("rb") as file:
+            preset: Floats = np.load(file).astype(np.float32)
+        return preset
+    path = _own_files().get(name) or _fetch(name, listener)
+    expected_bytes = 4 * _STYLES_SHAPE[0] * _STYLES_SHAPE[1]
+    if path.stat().st_size == expected_bytes:
+        styles = np.fromfile(path, "<f4").reshape(_STYLES_SHAPE)
+        if np.isfinite(styles).all():
+            return styles
+    raise VoiceError(
+        f"{path} is not a Kokoro voice, which is {expected_bytes:,} bytes of 32-bit numbers. "
+        "Replace the file, or delete it."
+    )
+
+
+def _fetch(name: str, listener: Listener) -> Path:
+    try:
+        return download.fetch(_hub_name(name), HUB_VOICES[name].checksum, listener)
+    except DownloadError as error:
+        raise DownloadError(
+            error.message,
+            f"Or put {name}.bin in a folder, and set AUDIOBOOK_VOICES to that folder.",
+        ) from error
+
+
+def _hub_name(name: str) -> str:
+    return f"voices/{name}.bin"
+
+
+def _own_files() -> dict[str, Path]:
+    folder = voices_folder()
+    return {path.stem: path for path in folder.glob("*.bin")} if folder else {}

@@ -29,9 +29,9 @@ class Operations(ABC, Generic[Tensor]):
     def conv(self, x: Tensor, layer: str) -> Tensor:
         """Convolve over time, zero-padded to the same length."""
 
-    @abstractmethod
     def depthwise_conv(self, x: Tensor, layer: str) -> Tensor:
-        """The same, with each channel on its own."""
+        """The same, with each channel on its own. Most runtimes tell from the weight's shape."""
+        return self.conv(x, layer)
 
     @abstractmethod
     def norm(self, x: Tensor, layer: str) -> Tensor:

@@ -98,12 +98,10 @@ def rank(gpus: Sequence[Processor], trials: Trials, spare_cores: int = 0) -> lis
     working = [each for each in statuses if each.workers]
     feeding = sum(cores_to_feed(each.processor, each.verdict.speed) for each in working)
     workers = _cpu_workers(spare_cores + feeding, at_least=0 if working else 1)
-    if workers * core.speed > _WORTHWHILE_SHARE * sum(each.verdict.speed for each in working):
-        return [*statuses, DeviceStatus(CPU, core, workers)]
-    return [
-        *statuses,
-        DeviceStatus(CPU, core, 0, "it would add little beside the GPU that it feeds"),
-    ]
+    on_cpu = DeviceStatus(CPU, core, workers)
+    if workers * core.speed <= _WORTHWHILE_SHARE * sum(each.verdict.speed for each in working):
+        on_cpu = DeviceStatus(CPU, core, 0, "it would add little beside the GPU that it feeds")
+    return [*statuses, on_cpu]
 
 
 def _emulated(gpu: Processor) -> DeviceStatus:

@@ -103,6 +103,7 @@ class Trials:
         with closing(WorkerSlot(self._engine, setup, self._listener)) as slot:
 
             def check_then_time(choices: list[int], rounds: int) -> float:
+                """Each choice is 0 for the phrase, or 1 for the sentence."""
                 batch = [self._utterances[choice] for choice in choices]
                 clips, _ = self._timed(slot, batch, rounds=1)  # this one compiles
                 for choice, clip in zip(choices, clips, strict=True):
@@ -114,9 +115,8 @@ class Trials:
             if speed < _WORTH_A_FULL_BATCH:
                 return speed
             copies = max(1, tried.strip_frames // int(references[1].durations.sum()) - 1)
-            return check_then_time(
-                [0, *[1] * copies], min(host.usable_cores() + 1, _MAX_TIMED_LANES)
-            )
+            rounds = min(host.usable_cores() + 1, _MAX_TIMED_LANES)
+            return check_then_time([0, *[1] * copies], rounds)
 
     def _timed(
         self, slot: WorkerSlot, batch: list[Utterance], rounds: int

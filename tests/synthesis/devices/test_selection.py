@@ -11,8 +11,8 @@ from audiobook.processes.worker import WorkerError
 from audiobook.settings import Device
 from audiobook.speech import Clip
 from audiobook.synthesis import devices
-from audiobook.synthesis.backends import cuda, rocm
-from audiobook.synthesis.devices import discovery, host, selection, sizing
+from audiobook.synthesis.backends import cuda, find_gpus, rocm
+from audiobook.synthesis.devices import host, selection, sizing
 from audiobook.synthesis.devices.audio_checks import difference_from
 from audiobook.synthesis.devices.selection import rank
 from audiobook.synthesis.devices.sizing import Verdict
@@ -149,7 +149,7 @@ def test_a_back_end_that_cannot_list_its_gpus_says_why_and_hides_no_others(
     (tmp_path / "nodes/0/properties").write_text("simd_count 56\nvendor_id 4098\ndevice_id 29695\n")
     monkeypatch.setattr(rocm, "_NODES", tmp_path / "nodes")
 
-    nvidia, amd, *_ = discovery.find_gpus()
+    nvidia, amd, *_ = find_gpus()
 
     assert nvidia.backend is Device.CUDA
     assert "[N/A]" in nvidia.obstacle
@@ -168,7 +168,7 @@ def test_nvidia_and_amd_cards_are_found_with_the_command_that_enables_them(
     monkeypatch.setattr(rocm, "_NODES", tmp_path / "nodes")
     monkeypatch.setenv("AUDIOBOOK_MODELS", str(tmp_path))
 
-    first, second, amd, *_ = gpus = discovery.find_gpus()
+    first, second, amd, *_ = gpus = find_gpus()
 
     assert [first.hardware, second.hardware, amd.hardware] == [
         "10de:2504#0",

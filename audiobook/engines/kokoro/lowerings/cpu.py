@@ -9,8 +9,8 @@ from audiobook.engines.kokoro.lowerings.tiled_convolution import (
     Convolution,
     Multiply,
     aligned_empty,
+    transform_for,
 )
-from audiobook.engines.kokoro.lowerings.transforms import transform_for
 from audiobook.engines.kokoro.operations import (
     NORM_EPSILON,
     STYLE_SIZE,

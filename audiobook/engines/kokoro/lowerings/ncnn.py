@@ -1,6 +1,6 @@
 """The network as ncnn's `.param` and `.bin` files, in layers that all run on Vulkan.
 
-ncnn takes any length at no cost, so this form says one utterance at a time. A blob is
+ncnn takes any length at no cost, so it says one utterance at a time. A blob is
 [channels, 1, steps]: its InstanceNorm would take a flat one for a single channel.
 """
 
@@ -147,9 +147,6 @@ class _NcnnOperations(Operations[_Blob]):
         weight = self._weights[f"{layer}.weight"]
         bias = self._weights.get(f"{layer}.bias", np.zeros(len(weight), np.float32))
         return self._convolution(x, weight, bias, dilation)
-
-    def depthwise_conv(self, x: _Blob, layer: str) -> _Blob:
-        return self.conv(x, layer)
 
     def norm(self, x: _Blob, layer: str) -> _Blob:
         if x not in self._normalised:

@@ -81,9 +81,6 @@ class _StripOperations(Operations[_Value]):
         )
         return _Value(y, replace(x.shape, channels=outputs))
 
-    def depthwise_conv(self, x: _Value, layer: str) -> _Value:
-        return self.conv(x, layer)
-
     def norm(self, x: _Value, layer: str) -> _Value:
         g = self._g
         if x.name not in self._moments:

@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.ndimage import correlate1d
 
-from audiobook.engines.kokoro.lowerings.tiled_convolution import Convolution
-from audiobook.engines.kokoro.lowerings.transforms import transform_for
+from audiobook.engines.kokoro.lowerings.tiled_convolution import Convolution, transform_for
 from tests.speaking import snr_db
 
 
