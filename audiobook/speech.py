@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from audiobook.errors import UsageError
 from audiobook.events import Listener
 from audiobook.hardware import Setup
 from audiobook.models.checksums import Checksums, FileState
+
+if TYPE_CHECKING:
+    from audiobook.text.languages import Phonetics
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
@@ -122,6 +125,9 @@ class Engine(ABC):
 
     def blend(self, name: str, voices: Sequence[Voice], weights: Sequence[float]) -> Voice:
         raise UsageError(f"{self.name}'s voices cannot be blended. Name one voice.")
+
+    @abstractmethod
+    def phonetics(self) -> "Phonetics": ...
 
     @abstractmethod
     def rates(self, shares: Sequence[tuple[str, float]], language: str, speed: float) -> Rates:

@@ -21,7 +21,7 @@ from typing import cast
 import numpy as np
 import psutil
 
-from audiobook.engines import load_voice
+from audiobook.engines import engine_of, load_voice
 from audiobook.engines.kokoro.download import fetch
 from audiobook.engines.kokoro.engine import NARRATOR, StyledVoice
 from audiobook.engines.kokoro.model_cache import ModelCache
@@ -55,7 +55,7 @@ def measure(command: list[str | Path], home: Path) -> tuple[float, float]:
 def write_sentences(text: str, path: Path) -> None:
     """Each with the tokens and durations that the PyTorch peer takes."""
     model, sentences = load_model(Setup(), ModelCache(ignore)), []
-    with ScriptWriter("en-us") as writer:
+    with ScriptWriter("en-us", engine_of().phonetics()) as writer:
         for sentence in re.split(r"(?<!Mr\.|Dr\.)(?<=[.!?])\s+|\n+", text):
             utterance = VOICE.utterance(writer.phonemes(sentence)[:510])
             durations = model.time([utterance])[0].durations.tolist()

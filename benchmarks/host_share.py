@@ -22,7 +22,7 @@ INSTANT_DEVICE = Path(__file__).with_name("instant_device")
 
 def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
     from audiobook.convert import convert
-    from audiobook.engines import load_voice
+    from audiobook.engines import engine_of, load_voice
     from audiobook.engines.kokoro.engine import NARRATOR
     from audiobook.hardware import Processor
     from audiobook.settings import Device, Settings
@@ -35,7 +35,7 @@ def convert_once(book: Path, chapters: list[int], text_on_cpu: bool) -> float:
     with tempfile.TemporaryDirectory() as home:
         os.environ["AUDIOBOOK_HOME"] = home
         with Pool(setups=[setup_for(gpu, Verdict(400, True, 4096))]) as pool:
-            with ScriptWriter("en-us") as writer:
+            with ScriptWriter("en-us", engine_of().phonetics()) as writer:
                 phonemes = writer.phonemes("Warm up the phonemiser and the worker.")
             pool.submit(load_voice(NARRATOR).utterance(phonemes)).result()
             settings = Settings(output=Path(home, "book.m4b"), chapters=tuple(chapters))

@@ -38,10 +38,11 @@ def random_weights() -> Weights:
 
 
 if __name__ == "__main__":
+    from audiobook.engines import engine_of
     from audiobook.reading import read_book
     from audiobook.text.script import ScriptWriter
 
-    with ScriptWriter("en-us") as writer:
+    with ScriptWriter("en-us", engine_of().phonetics()) as writer:
         chunks = (each for c in read_book(Path(sys.argv[1])).chapters for each in writer.chunks(c))
         tokens = [len(chunk.phonemes) for chunk in islice(chunks, 400)]
     shapes = {name: array.shape for name, array in load_weights(ignore).items()}

@@ -47,3 +47,13 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("AUDIOBOOK_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """Adds the toy engine's row to the table, and lets worker processes import its module."""
+    from audiobook import engines
+    from tests.toy_engine import Toy
+
+    monkeypatch.setattr(engines, "ENGINES", [*engines.ENGINES, Toy()])
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[1]))

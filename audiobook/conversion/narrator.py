@@ -29,8 +29,8 @@ class Narrator:
         return tuple(filter(None, (self.voice, self.dialogue_voice)))
 
     def writer(self, listener: Listener) -> ScriptWriter:
-        dialogue = bool(self.dialogue_voice)
-        return ScriptWriter(self.language, listener, self.lexicon, dialogue, self.afresh)
+        phonetics, dialogue = self.voice.engine.phonetics(), bool(self.dialogue_voice)
+        return ScriptWriter(self.language, phonetics, listener, self.lexicon, dialogue, self.afresh)
 
     def voice_for(self, chunk: Chunk) -> Voice:
         return self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice

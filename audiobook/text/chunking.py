@@ -5,15 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from audiobook.engines.kokoro.tokens import MAX_TOKENS
 from audiobook.text.breaths import Breaths
 from audiobook.text.chunks import Link, pack_links
 from audiobook.text.ipa import has_sound
+from audiobook.text.languages import Phonetics
 from audiobook.text.paragraph import Paragraph, Reading
-from audiobook.text.phonemiser import Sound, in_vocabulary
+from audiobook.text.phonemiser import Sound
 from audiobook.text.rewriting import Spoken
-
-_MOST_PHONEMES = MAX_TOKENS - 1  # leaves room for the full stop that a heading gains
 
 
 class BareChunk(NamedTuple):
@@ -26,7 +24,7 @@ class BareChunk(NamedTuple):
     is_dialogue: bool = False
 
 
-def chunks_of(paragraph: Paragraph) -> list[BareChunk]:
+def chunks_of(paragraph: Paragraph, phonetics: Phonetics) -> list[BareChunk]:
     """Text with nothing to say, such as a row of stars, gives none."""
     reading = Reading(paragraph)
     spoken = reading.spoken
@@ -35,8 +33,8 @@ def chunks_of(paragraph: Paragraph) -> list[BareChunk]:
     breaths = Breaths(spoken)
 
     def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[BareChunk]:
-        phonemes, links = _joined(reading.sounds(start, end), spoken)
-        if len(phonemes) > _MOST_PHONEMES:
+        phonemes, links = _joined(reading.sounds(start, end), spoken, phonetics)
+        if len(phonemes) >= phonetics.max_phonemes:  # a heading may yet gain a full stop
             cut = breaths.forced_cut(start, end)
             cut = next((at for at in reading.around(cut) if start < at < end), cut)
             yield from fitted(start, cut, is_dialogue)
@@ -59,11 +57,11 @@ def chunks_of(paragraph: Paragraph) -> list[BareChunk]:
     return [first._replace(start=0) for first in said[:1]] + said[1:]
 
 
-def _joined(sounds: list[Sound], spoken: Spoken) -> tuple[str, list[Link]]:
+def _joined(sounds: list[Sound], spoken: Spoken, phonetics: Phonetics) -> tuple[str, list[Link]]:
     """The sounds as one string with single spaces, and a link for each."""
     phonemes, links = "", []
     for sound in sounds:
-        if said := " ".join(in_vocabulary(sound.phonemes).split()):
+        if said := " ".join(phonetics.fold(sound.phonemes).split()):
             end = sound.start + len(spoken.text[sound.start : sound.end].rstrip())
             start, end = spoken.printed_range(sound.start, max(end, sound.start + 1))
             links.append(Link(start, end, len(phonemes), len(phonemes + said)))

@@ -5,8 +5,7 @@ from functools import cache
 
 import regex
 
-from audiobook.engines.kokoro.tokens import TOKEN_IDS
-from audiobook.text.phonemiser import in_vocabulary
+from audiobook.text.phonemiser import SYMBOLS, in_vocabulary
 from audiobook.text.rewriting import one_of, table
 
 _VOWEL = "[AIOQWYaeiouyæøœɐɑɒɔəɚɛɜɤɨɪɯʊʌᵊᵻ]"
@@ -88,7 +87,7 @@ def _folding(language: str) -> tuple[regex.Pattern[str], dict[str, str]]:
 def _folded(ipa: str, language: str) -> str:
     pattern, symbols = _folding(language)
     composed = unicodedata.normalize("NFC", " ".join(ipa.split())).translate(_TYPED)
-    plain = "".join(c if c in TOKEN_IDS else unicodedata.normalize("NFD", c) for c in composed)
+    plain = "".join(c if c in SYMBOLS else unicodedata.normalize("NFD", c) for c in composed)
     phonemes = in_vocabulary(pattern.sub(lambda match: symbols[match[0]], plain))
     phonemes = regex.sub(r"\p{P}", "", phonemes).strip()
     # A dictionary marks stress before the syllable, and the model before its vowel.

@@ -1,6 +1,9 @@
-"""Kokoro's languages: the tags that mean each, what it needs installed, and its phonemiser."""
+"""The languages: the tags that mean each, what it needs installed, and its phonemiser."""
 
 import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -11,7 +14,7 @@ import regex
 from audiobook.errors import LanguageError
 from audiobook.events import Listener
 from audiobook.remedies import NAME_LANGUAGE
-from audiobook.text.phonemiser import Phonemiser
+from audiobook.text.phonemiser import Phonemiser, in_vocabulary
 from audiobook.text.tagger import tagger_folder
 
 # A process has one phonemiser a language, and espeak and MeCab serve one thread at a time.
@@ -102,6 +105,34 @@ def prepare_language(code: str, listener: Listener) -> None:
 
 
 @cache
-def load_phonemiser(code: str) -> Phonemiser:
+def _built_in_phonemiser(code: str) -> Phonemiser:
     phonemiser: Phonemiser = import_module(f"{__package__}.{_BY_VOICE[code].module}").load(code)
     return phonemiser
+
+
+@dataclass(frozen=True)
+class Phonetics:
+    """How one engine wants text turned into phonemes. The defaults write misaki's alphabet."""
+
+    cache_tag: str  # sets its entries in the phoneme cache apart from other engines'
+    max_phonemes: int  # in one chunk
+    prepare: Callable[[str, Listener], None] = prepare_language
+    phonemiser: Callable[[str], Phonemiser] = _built_in_phonemiser  # asked often, so it must cache
+    fold: Callable[[str], str] = in_vocabulary  # into the symbols that the engine knows
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Take this thread's turn at phonemising, with `load_phonemiser` giving these."""
+        with PHONEMISING:
+            token = _LOADER.set(self.phonemiser)
+            try:
+                yield
+            finally:
+                _LOADER.reset(token)
+
+
+_LOADER: ContextVar[Callable[[str], Phonemiser]] = ContextVar("phonemiser")
+
+
+def load_phonemiser(code: str) -> Phonemiser:
+    return _LOADER.get(_built_in_phonemiser)(code)

@@ -6,7 +6,6 @@ from typing import NamedTuple, Protocol
 
 import regex
 
-from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.rewriting import Rules
 from audiobook.text.typography import MARKS
 
@@ -35,6 +34,11 @@ class Phonemiser(Protocol):
         """Quickly, whether a word needs no guess. It may doubt one that turns out to need none."""
 
 
+# The alphabet of misaki, in which the phonemisers here and the lexicons write.
+SYMBOLS = frozenset(
+    ';:,.!?—…"()“” \u0303ʣʥʦʨᵝꭧAIOQSTWYᵊabcdefhijklmnopqrstuvwxyz'
+    "ɑɐɒæβɔɕçɖðʤəɚɛɜɟɡɥɨɪʝɯɰŋɳɲɴøɸθœɹɾɻʁɽʂʃʈʧʊʋʌɣɤχʎʒʔˈˌːʰʲ↓→↗↘ᵻ"
+)
 # Symbols of IPA that the model lacks -> the nearest that it has.
 _NEAREST = str.maketrans(
     {"g": "ɡ", "ɫ": "l", "ɬ": "l", "ɭ": "l", "ʀ": "ʁ", "ɦ": "h", "ʐ": "ʒ", "ʑ": "ʒ", "ɝ": "ɜɹ"}
@@ -46,10 +50,10 @@ _PHRASE_OR_MARK = regex.compile(rf"(?P<mark>[{MARKS}] ?)|[^{MARKS}]+")
 def in_vocabulary(phonemes: str) -> str:
     """Fold phonemes into the model's symbols, dropping the diacritics that it does not know."""
     parts = (
-        symbol if symbol in TOKEN_IDS else unicodedata.normalize("NFD", symbol)
+        symbol if symbol in SYMBOLS else unicodedata.normalize("NFD", symbol)
         for symbol in phonemes.translate(_NEAREST)
     )
-    return "".join(symbol for symbol in "".join(parts) if symbol in TOKEN_IDS)
+    return "".join(symbol for symbol in "".join(parts) if symbol in SYMBOLS)
 
 
 def phrase_by_phrase(text: str, words_of: Callable[[str], Iterable[Sound]]) -> Iterator[Sound]:

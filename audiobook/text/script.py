@@ -9,7 +9,7 @@ from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunking import BareChunk, chunks_of
 from audiobook.text.chunks import Chunk, Pause, pause_between
 from audiobook.text.dialogue import speech_in
-from audiobook.text.languages import PHONEMISING, prepare_language
+from audiobook.text.languages import Phonetics
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.paragraph import Paragraph, foreign_runs
 from audiobook.text.rewriting import Range
@@ -26,12 +26,14 @@ class ScriptWriter:
     def __init__(
         self,
         language: str,
+        phonetics: Phonetics,
         listener: Listener = ignore,
         lexicon: Lexicon = NO_LEXICON,
         dialogue: bool = False,
         afresh: bool = False,
     ) -> None:
         self._language = language
+        self._phonetics = phonetics
         self._listener = listener
         self._cache = PhonemeCache()
         self._lexicon = lexicon
@@ -82,18 +84,18 @@ class ScriptWriter:
         if not block.text.strip():
             return []
         paragraph = Paragraph.of(block, self._language, self._lexicon, speech)
-        key = cache_key(paragraph)
+        key = cache_key(paragraph) + self._phonetics.cache_tag.encode()
         said = None if self._afresh else self._cache.get(key)
         if said is None:
             self._prepare(paragraph.languages)
-            with PHONEMISING:
-                said = chunks_of(paragraph)
+            with self._phonetics.in_use():
+                said = chunks_of(paragraph, self._phonetics)
             self._cache.put(key, said)
         return said
 
     def _prepare(self, languages: set[str]) -> None:
         for language in sorted(languages - self._prepared):
-            prepare_language(language, self._listener)
+            self._phonetics.prepare(language, self._listener)
             self._prepared.add(language)
 
 

@@ -13,7 +13,7 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.catalog.timeline import ChunkTime, Delivery
 from audiobook.conversion.alignment import cue_times, sentence_times
 from audiobook.convert import convert
-from audiobook.engines import load_voice
+from audiobook.engines import engine_of, load_voice
 from audiobook.output.subtitles import Cue, write_subtitles
 from audiobook.settings import Device, Settings, Subtitles
 from audiobook.text.script import ScriptWriter
@@ -35,7 +35,7 @@ def cues_in(path):
 
 def timed(text, dialogue):
     """Its chunks, as if each token took two frames."""
-    with ScriptWriter("en-us", dialogue=dialogue) as writer:
+    with ScriptWriter("en-us", engine_of().phonetics(), dialogue=dialogue) as writer:
         chunks = list(writer.chunks(Chapter(1, "", (Block(BlockKind.PARAGRAPH, text),))))
     for index, chunk in enumerate(chunks):
         durations = base64.b64encode(bytes([2] * (len(chunk.phonemes) + 2))).decode()

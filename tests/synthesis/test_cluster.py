@@ -49,7 +49,7 @@ def test_a_book_agrees_with_a_local_run_though_a_worker_is_killed(
 ):
     local = convert(SAMPLE, Settings(output=tmp_path / "local.m4b"))
     monkeypatch.setenv("AUDIOBOOK_HOME", str(tmp_path / "second home"))
-    monkeypatch.setattr(cluster, "_BATCH_FRAMES", 300)
+    monkeypatch.setattr(cluster, "_BATCH_SECONDS", 7.5)
     options = [scheduler.address, "--no-nanny", "--nthreads", "1", "--name"]
     workers = {name: dask("worker", *options, name) for name in ("first", "second")}
     killed = []
@@ -110,3 +110,11 @@ def test_a_scheduler_that_dies_fails_the_work_and_cannot_be_reached(scheduler, m
 def test_an_empty_address_starts_nothing():
     with pytest.raises(UsageError):
         Cluster("")
+
+
+def test_another_engines_utterances_reach_the_workers(toy, dask, scheduler):
+    dask("worker", scheduler.address, "--no-nanny", "--nthreads", "1", "--name", "only")
+    with Cluster(scheduler.address) as remote:
+        clip = remote.submit(utterance("AB", "low")).result(600)
+        assert remote.devices == ("cpu on only",)
+    assert (len(clip.samples), clip.durations.tolist()) == (4096, [0, 8, 8, 0])

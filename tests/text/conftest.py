@@ -1,6 +1,7 @@
 import pytest
 
 from audiobook.book import Block, BlockKind, Chapter
+from audiobook.engines import engine_of
 from audiobook.errors import LanguageError
 from audiobook.text.lexicon import Lexicon
 from audiobook.text.lexicon_file import parse_entry
@@ -13,7 +14,7 @@ def chunks_of(needs):
 
     def chunks_of(*blocks, language="en-us", **options):
         blocks = [Block(BlockKind.PARAGRAPH, b) if isinstance(b, str) else b for b in blocks]
-        with ScriptWriter(language, **options) as writer:
+        with ScriptWriter(language, engine_of().phonetics(), **options) as writer:
             try:
                 writer.check()
             except LanguageError as error:

@@ -25,8 +25,9 @@ def test_a_cached_run_loads_no_phonemiser(chunks_of):
     first = chunks_of("Dr. Queequeg paid $3.50.", "* * *")
     program = """
 import sys
+from audiobook.engines import engine_of
 from audiobook.text.script import ScriptWriter
-with ScriptWriter("en-us") as writer:
+with ScriptWriter("en-us", engine_of().phonetics()) as writer:
     writer.check()
     print(ascii(writer.phonemes("Dr. Queequeg paid $3.50.") + writer.phonemes("* * *")))
 assert not {"spacy", "misaki", "phonemizer", "rattler"} & sys.modules.keys()

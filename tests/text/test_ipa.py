@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.espeak import guess_english
 from audiobook.text.ipa import foreign_symbols, from_ipa, to_ipa
-from audiobook.text.phonemiser import in_vocabulary
+from audiobook.text.phonemiser import SYMBOLS, in_vocabulary
 
 
 @pytest.mark.parametrize(
@@ -44,3 +44,7 @@ def test_any_text_folds_into_the_vocabulary(text):
 def test_a_guess_survives_being_written_as_ipa(language, word):
     phonemes = in_vocabulary(guess_english(word, language == "en-gb"))
     assert from_ipa(to_ipa(phonemes, language), language) == phonemes
+
+
+def test_the_alphabet_is_the_models():
+    assert TOKEN_IDS.keys() == SYMBOLS

@@ -2,6 +2,7 @@ import sys
 
 import pytest
 
+from audiobook.engines import engine_of
 from audiobook.errors import LanguageError
 from audiobook.text.languages import spoken_language
 from audiobook.text.script import ScriptWriter
@@ -33,6 +34,9 @@ def test_a_language_with_no_voice_names_the_remedy(tag):
 @pytest.mark.parametrize(("language", "module"), [("zh", "jieba"), ("ja", "fugashi")])
 def test_a_missing_extra_gives_its_install_command(monkeypatch, language, module):
     monkeypatch.setitem(sys.modules, module, None)
-    with ScriptWriter(language) as writer, pytest.raises(LanguageError) as raised:
+    with (
+        ScriptWriter(language, engine_of().phonetics()) as writer,
+        pytest.raises(LanguageError) as raised,
+    ):
         writer.check()
     assert f'pip install ".[{language}]"' in str(raised.value)

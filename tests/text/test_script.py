@@ -10,6 +10,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from audiobook.book import Block, BlockKind, Span
+from audiobook.engines import engine_of
 from audiobook.engines.kokoro.tokens import MAX_TOKENS, TOKEN_IDS
 from audiobook.text.chunks import Pause
 from audiobook.text.script import ScriptWriter
@@ -171,7 +172,7 @@ def test_a_tag_that_cannot_be_followed_changes_nothing(chunks_of, tag):
 
 
 def test_a_line_with_nothing_to_say_has_no_phonemes():
-    with ScriptWriter("en-us") as writer:
+    with ScriptWriter("en-us", engine_of().phonetics()) as writer:
         assert [writer.phonemes(line) for line in ("", "  ", "* * *")] == ["", "", ""]
 
 
@@ -189,7 +190,8 @@ def test_espeak_works_from_a_deep_folder(tmp_path):
     program = f"""
 import espeakng_loader
 espeakng_loader.get_data_path = lambda: {str(deep)!r}
+from audiobook.engines import engine_of
 from audiobook.text.script import ScriptWriter
-assert ScriptWriter("es").phonemes("casa") == "k\\u02c8asa"
+assert ScriptWriter("es", engine_of().phonetics()).phonemes("casa") == "k\\u02c8asa"
 """
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0

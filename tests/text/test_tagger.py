@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 import pytest
 
+from audiobook.engines import engine_of
 from audiobook.errors import DownloadError
 from audiobook.events import Repairing, ignore
 from audiobook.text import tagger
@@ -98,7 +99,7 @@ def test_the_first_releases_copy_is_checked_without_its_archive(channel, models)
     assert [path for path in models.iterdir() if path.suffix != ".lock"] == [folder]
 
     flip_a_bit(folder / "tagger" / "model")
-    with ScriptWriter("en-us") as writer, pytest.raises(DownloadError):
+    with ScriptWriter("en-us", engine_of().phonetics()) as writer, pytest.raises(DownloadError):
         writer.phonemes("She lives.")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Self, cast
+from typing import TYPE_CHECKING, Self, cast
 
 import numpy as np
 
@@ -28,6 +28,9 @@ from audiobook.models.checksums import Checksums
 from audiobook.paths import voices_folder
 from audiobook.settings import MAX_SPEED
 from audiobook.speech import Engine, Floats, LoadedModel, Rates, Voice, VoiceInfo
+
+if TYPE_CHECKING:
+    from audiobook.text.languages import Phonetics
 
 NARRATOR = "narrator"
 _LIKE_THE_NARRATOR = HubVoice("", 1, 1)  # the pace of a voice that has not been measured
@@ -113,6 +116,11 @@ class Kokoro(Engine):
         styles = [cast(StyledVoice, voice).styles for voice in voices]
         mean = np.average(styles, axis=0, weights=weights).astype(np.float32)
         return StyledVoice.of(self, name, voices[weights.index(max(weights))].language, mean)
+
+    def phonetics(self) -> "Phonetics":
+        from audiobook.text.languages import Phonetics  # here, since a worker never needs it
+
+        return Phonetics(cache_tag="", max_phonemes=MAX_TOKENS)
 
     def rates(self, shares: Sequence[tuple[str, float]], language: str, speed: float) -> Rates:
         known = (HUB_VOICES.get(name, _LIKE_THE_NARRATOR) for name, _ in shares)

@@ -141,15 +141,15 @@ class BackgroundService(Service):
         """Load the model and the phonemiser, unless that would start the big download."""
         from audiobook.conversion.narrator import choose_narrator
         from audiobook.engines import engine_of
-        from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
 
         if self.has_model():
             self._pool.start(engine_of())
             with suppress(AudiobookError):  # a preview that is asked for will tell
-                spoken = choose_narrator(language, settings, ignore).language
-                prepare_language(spoken, self.listener)
-                with PHONEMISING:
-                    load_phonemiser(spoken)
+                narrator = choose_narrator(language, settings, ignore)
+                phonetics = narrator.voice.engine.phonetics()
+                phonetics.prepare(narrator.language, self.listener)
+                with phonetics.in_use():
+                    phonetics.phonemiser(narrator.language)
 
     def has_model(self) -> bool:
         from audiobook.engines import engine_of

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from audiobook.engines import engine_of
 from audiobook.engines.kokoro.lowerings.packing import GAP_FRAMES, SLOTS, STRIP_LENGTHS, plan_strips
 from audiobook.hardware import Processor
 from audiobook.reading import read_book
@@ -25,7 +26,7 @@ def test_every_utterance_is_in_one_strip_with_room_for_it(frame_counts, rungs):
 @pytest.mark.parametrize("chapters", [1, pytest.param(10, marks=pytest.mark.slow)])
 def test_strips_are_nine_tenths_full_on_a_real_novel(chapters, shared):
     book = read_book(shared / "books" / "se-jekyll-hyde.epub")
-    with ScriptWriter("en-us") as writer:
+    with ScriptWriter("en-us", engine_of().phonetics()) as writer:
         said = [utterance(c.phonemes) for ch in book.chapters[:chapters] for c in writer.chunks(ch)]
     frames = {each: int(cpu_model().time([each])[0].durations.sum()) for each in said}
 
