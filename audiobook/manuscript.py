@@ -6,8 +6,8 @@ label passages and runs, and never remove them, which is why no text can be lost
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
 from typing import Self
 
 from audiobook.book import CJK, BlockKind, Metadata, Pronunciation, count_words
@@ -44,12 +44,53 @@ class Reason(StrEnum):
     BACK_MATTER = "back matter"
     # New reasons go at the end.
     CODE = "code listing"
+    INFORMATION_PAGE = "site's or scanner's page"
+    LABELS = "site's labels"
+    WATERMARKS = "watermarks"
+    SCANNER_NOTICES = "scanner's notices"
+    PUBLISHER_NOTICES = "publisher's notices"
+    NAVIGATION = "navigation links"
+    RUNNING_HEADS = "running heads"
+    TYPED_NUMBERS = "typed page or paragraph numbers"
+    ORNAMENTS = "ornaments"
+    PULL_QUOTES = "pull quotes"
 
 
+# What a printer, a site or a scanner puts in among a book's lines.
+FURNITURE = frozenset(
+    {
+        Reason.LABELS,
+        Reason.WATERMARKS,
+        Reason.SCANNER_NOTICES,
+        Reason.PUBLISHER_NOTICES,
+        Reason.NAVIGATION,
+        Reason.RUNNING_HEADS,
+        Reason.TYPED_NUMBERS,
+        Reason.ORNAMENTS,
+        Reason.PULL_QUOTES,
+    }
+)
 # These turn up all through a book, so each is listed once, and none interrupts a chapter.
-SCATTERED = frozenset(
+SCATTERED = FURNITURE | frozenset(
     {Reason.NOTE_MARKERS, Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.RUBY, Reason.PICTURES}
 )
+
+
+class Role(Enum):
+    """What markup suggests that text is. The rules in `structure/` weigh it against the text."""
+
+    LINK = auto()  # to anywhere, inside the book or outside
+    QUOTATION = auto()
+    SIDEBAR = auto()
+    PULL_QUOTE = auto()
+    NAVIGATION = auto()
+    CONTROL = auto()  # such as a heading's permanent link
+    LABEL = auto()  # for screen readers
+    RUNNING_HEAD = auto()
+    PARAGRAPH_NUMBER = auto()
+    ORNAMENT = auto()
+    AUTHORS_NOTE = auto()
+    LICENCE = auto()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
