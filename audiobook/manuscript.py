@@ -6,7 +6,7 @@ label passages and runs, and never remove them, which is why no text can be lost
 
 import re
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Self
 
@@ -112,6 +112,7 @@ class Run:
     raised: bool = False
     hint: Hint | None = None
     left_out: Reason | None = None
+    roles: frozenset[Role] = frozenset()
     stands_for: int | None = None  # for text of our own: how much of the document's it replaces
 
 

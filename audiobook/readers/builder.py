@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from audiobook.book import BlockKind
-from audiobook.manuscript import LINE_BREAK, Hint, Manuscript, Passage, Reason, Run
+from audiobook.manuscript import LINE_BREAK, Hint, Manuscript, Passage, Reason, Role, Run
 from audiobook.structure.numbering import CJK_NUMBER, Rank, is_only_a_number, rank_of
 
 SOLE_DOCUMENT = "text"  # the name of the document in a book that has only one
@@ -52,6 +52,7 @@ class Context(NamedTuple):
     in_item: bool = False  # of a list or a table
     size: float = 1.0  # in em
     is_bold: bool = False
+    roles: frozenset[Role] = frozenset()
 
 
 _BODY_TEXT = Context()
@@ -178,6 +179,7 @@ class PassageBuilder:
     def _add_run(self, run: Run, context: Context) -> None:
         run.language, run.link, run.raised = context.language, context.link, context.raised
         run.hint, run.left_out = context.hint, context.cut or run.left_out
+        run.roles = context.roles
         if _VISIBLE.search(run.text):
             self._note_visible(run, context)
         elif self._opening is None or not run.text:
@@ -227,6 +229,7 @@ def _can_join(run: Run, following: Run) -> bool:
         and run.language == following.language
         and run.link == following.link
         and run.hint is following.hint
+        and run.roles == following.roles
         and run.left_out == following.left_out
         and (run.raised == following.raised or run.link is not None)
     )

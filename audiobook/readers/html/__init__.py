@@ -8,7 +8,7 @@ from lxml import etree
 
 from audiobook.book import Metadata
 from audiobook.errors import BookError
-from audiobook.manuscript import SCATTERED, Hint, Manuscript, Reason
+from audiobook.manuscript import SCATTERED, Hint, Manuscript, Reason, Role
 from audiobook.readers.builder import SOLE_DOCUMENT, Context, PassageBuilder
 from audiobook.readers.html.markup import (
     Element,
@@ -116,6 +116,7 @@ class Extractor:
             left_out, note = Reason.NOTES, []
         href = attributes.get("href") if traits.tag == "a" else None
         alphabet = attributes.get("alphabet", outer.alphabet)
+        roles = traits.roles | {Role.LINK} if href else traits.roles
         return Context(
             has_text=outer.has_text and traits.has_text,
             language=standard_tag(attributes["lang"]) if "lang" in attributes else outer.language,
@@ -132,6 +133,7 @@ class Extractor:
             in_item=outer.in_item or traits.is_item,
             size=traits.size or outer.size,
             is_bold=outer.is_bold or traits.is_bold,
+            roles=outer.roles | roles if roles else outer.roles,
         )
 
     def _open(

@@ -10,7 +10,15 @@ Style = dict[str, str]
 
 MAX_STYLE_BYTES = 2**20  # a larger sheet is embedded fonts or pictures
 
-_PROPERTIES = {"display", "float", "font-size", "font-weight", "vertical-align", "white-space"}
+_PROPERTIES = {
+    "display",
+    "float",
+    "font-family",
+    "font-size",
+    "font-weight",
+    "vertical-align",
+    "white-space",
+}
 _SIMPLE_SELECTOR = re.compile(r"([a-z][a-z0-9]*)?(\.[\w-]+)?", re.IGNORECASE)
 _SCREEN_MEDIA = {"all", "screen", "amzn-kf8", "not amzn-mobi"}
 _LENGTH = re.compile(r"(\d*\.?\d+)(r?em|%|pt|px)")

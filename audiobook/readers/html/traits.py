@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from audiobook.manuscript import Reason
+from audiobook.manuscript import Reason, Role
 from audiobook.readers.html.styles import StyleSheet, font_size
 
 
@@ -55,6 +55,30 @@ _LEFT_OUT_BY_CLASS = {
     Reason.PAGE_NUMBERS: _names("pagenum pageno pagenumber pagenr pgnum xebookmakerpageno"),
     Reason.LINE_NUMBERS: _names("lnum linenum lineno linenumber versenum versenumber"),
 }
+_ROLES_BY_TAG = {"blockquote": Role.QUOTATION, "aside": Role.SIDEBAR, "nav": Role.NAVIGATION}
+# Semantics and class names, spelled as above.
+_ROLES_BY_NAME = {
+    Role.SIDEBAR: _names("sidebar callout"),
+    Role.PULL_QUOTE: _names("pullquote pullout pq liftout liftquote exergue"),
+    Role.NAVIGATION: _names(
+        "navigation nav navbar navlinks navbuttons navheader navfooter chapternav postnavigation"
+        " breadcrumb breadcrumbs pager pagination wsheader modindextable modindexjumpbox"
+    ),
+    Role.CONTROL: _names("headerlink linktarget viewcodelink viewcodeback mweditsection"),
+    Role.LABEL: _names("landmark sronly screenreadertext visuallyhidden endnotelink"),
+    Role.RUNNING_HEAD: _names("runninghead runningheader runningfoot runningfooter runhead"),
+    Role.PARAGRAPH_NUMBER: _names("ocn pnum parnum paranum paranumber paragraphnumber folio"),
+    Role.ORNAMENT: _names(
+        "ornament orn dingbat dingbats fleuron culdelampe tailpiece dinkus separator divider"
+        " scenebreak spacebreak sectionbreak transition"
+    ),
+    Role.AUTHORS_NOTE: _names(
+        "authornote authornotes authorsnote authorsnotes authornoteportlet authornotescontainer"
+        " wiauthornotes fffchapternotes fffheadnotes ffffootnotes"
+    ),
+    Role.LICENCE: _names("license licence licensecontainer licensebanner copyright rights"),
+}
+_SYMBOL_FONT = re.compile("dings|dingbat|ornament|fleuron")
 _INLINE_PAGE_CLASSES = _names("page pagebreak pb newpage")  # on a block, these only start a page
 _NOTE_CLASSES = _names("footnote endnote fnote idfootnote idendnote sdfootnote")
 _DROP_CAPITAL_CLASSES = _names("dropcap dropcaps lettrine capitular capolettera")
@@ -95,6 +119,12 @@ class Traits:
         self.is_bold = tag in ("b", "strong") or style.get("font-weight") in _BOLD_WEIGHTS
         self.size = 1.2 if tag == "big" else font_size(style)
         self.left_out = next(filter(None, reasons), None)
+        roles = [
+            _ROLES_BY_TAG.get(tag),
+            *(role for role, names in _ROLES_BY_NAME.items() if names & (semantics | classes)),
+            Role.ORNAMENT if _SYMBOL_FONT.search(style.get("font-family", "")) else None,
+        ]
+        self.roles = frozenset(filter(None, roles))
 
 
 _traits = lru_cache(maxsize=4096)(Traits)
