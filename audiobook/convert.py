@@ -50,7 +50,7 @@ def convert(
     Every expected failure is an AudiobookError.
     """
     started, cancel = time.monotonic(), cancel or threading.Event()
-    source = Source(Path(book))
+    source = Source(Path(book), listener, cancel)
     destination = Destination(source, settings, replace_own)
     with destination.claimed(listener, cancel), ExitStack() as stack:
         if manifest := manifest_if_up_to_date(destination, settings, listener):

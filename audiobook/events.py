@@ -70,6 +70,16 @@ class CoverLeftOut(Event):
 
 
 @dataclass(frozen=True)
+class ReadingPages(Event):
+    """A reader's progress through a file. Each one also shows that the reader has not hung."""
+
+    book: Path
+    done: int
+    total: int
+    is_scan: bool = False  # the pages are pictures, each of which takes seconds
+
+
+@dataclass(frozen=True)
 class Progress(Event):
     chapter_number: int
     chapter_title: str

@@ -1,10 +1,12 @@
 """Reads a file of any format into a Book."""
 
+import threading
 from collections.abc import Collection
 from pathlib import Path
 
 from audiobook.book import Book, Notes
-from audiobook.readers import read_manuscript
+from audiobook.events import Listener, ignore
+from audiobook.readers.running import read_manuscript
 from audiobook.structure import make_book
 
 
@@ -14,10 +16,13 @@ def read_book(
     notes: Notes = Notes.SKIP,
     include: Collection[int] = (),
     language: str | None = None,
+    listener: Listener = ignore,
+    cancel: threading.Event | None = None,
 ) -> Book:
     """Read a book as it will be narrated. `include` puts back the skipped pieces so numbered.
 
     `language` stands in where the book names none, and spares guessing it from the text.
+    `listener` hears how the reading of a PDF goes, and setting `cancel` stops it.
     Raises BookError for a file that cannot be narrated, and UsageError for an unknown number.
     """
-    return make_book(path, read_manuscript(path), notes, include, language)
+    return make_book(path, read_manuscript(path, listener, cancel), notes, include, language)

@@ -87,8 +87,8 @@ def test_a_folder_gives_it_unless_a_better_format_lies_beside_it(book):
 def test_the_watch_folder_queues_it(book, tmp_path):
     with Queue() as queue:
         inbox = Inbox(book.parent, WatchLibrary(queue, tmp_path / "library", Settings()))
-        inbox.look(0)
-        inbox.look(10)
+        inbox.poll(0)
+        inbox.poll(10)
         assert [job.book for job in queue.jobs()] == [book]
 
 

@@ -29,7 +29,7 @@ class Edition:
 
     @classmethod
     def prepare(cls, book_path: Path, settings: Settings, listener: Listener) -> Self:
-        return cls.of(Source(book_path), settings, listener)
+        return cls.of(Source(book_path, listener), settings, listener)
 
     @classmethod
     def of(cls, source: Source, settings: Settings, listener: Listener) -> Self:

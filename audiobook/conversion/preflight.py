@@ -50,7 +50,7 @@ def appraise(
     book_path: Path, settings: Settings, listener: Listener = ignore, *, replace_own: bool = False
 ) -> Appraisal:
     """Make every check that needs no synthesis, and raise what `convert` would."""
-    return appraise_source(Source(book_path), settings, listener, replace_own)
+    return appraise_source(Source(book_path, listener), settings, listener, replace_own)
 
 
 def appraise_source(

@@ -13,7 +13,7 @@ from audiobook.jobs.events import PassedOver
 from audiobook.jobs.find_books import books_under, is_original
 from audiobook.jobs.runner import Runner
 from audiobook.jobs.watch_library import WatchLibrary
-from audiobook.readers import ZIP_SIGNATURE, format_by_suffix
+from audiobook.readers import ZIP_SIGNATURE
 
 # Poll, because network shares send no change events and no system reports that a copy is complete.
 _POLL_SECONDS = 2.0
@@ -99,7 +99,8 @@ def _seems_whole(book: Path) -> bool:
     """An archive's index comes last, and Windows lets nobody open a file that it is copying."""
     try:
         with book.open("rb") as file:
-            is_zip = (row := format_by_suffix(book)) and row.signature == ZIP_SIGNATURE
-            return zipfile.is_zipfile(file) if is_zip else bool(file.read(1))
+            start = file.read(len(ZIP_SIGNATURE))
+            # A file that was given its size before its content starts with zeros.
+            return zipfile.is_zipfile(file) if start == ZIP_SIGNATURE else any(start)
     except OSError:
         return False

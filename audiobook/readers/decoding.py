@@ -8,7 +8,6 @@ from typing import BinaryIO
 from bs4.dammit import EncodingDetector
 
 from audiobook.errors import BookError
-from audiobook.readers import format_by_signature
 
 MEBIBYTE = 2**20
 MAX_DOCUMENT_BYTES = 64 * MEBIBYTE
@@ -38,8 +37,8 @@ def read_text(path: Path, file: BinaryIO) -> str:
     check_document_size(str(path), path.stat().st_size)
     data = file.read()
     text = _UNSEEN.sub("", decode(data))
-    if is_binary(text) or format_by_signature(data) or data.startswith(b"{\\rtf"):
-        raise BookError(f"{path} is not plain text. Save it as text, or give it its right suffix.")
+    if is_binary(text):
+        raise BookError(f"{path} is not plain text. Save it as text, or download it again.")
     return "\n".join(text.splitlines()) + "\n"
 
 

@@ -40,9 +40,7 @@ def alter_members(path, suffix, **changes):
     [
         ("a.epub", None, "does not exist"),
         ("a.epub", b"", "is empty"),
-        ("a.epub", b"<html>Not found</html>", "is not an EPUB"),
-        ("a.pdf", b"%PDF-1.7", "is a PDF"),
-        ("a.epub", bytes(60) + b"BOOKMOBI", "is a Kindle book"),
+        ("a.epub", b"Not found", "is not an EPUB"),
         ("a.txt", random.Random(1).randbytes(3000), "is not plain text"),
         ("a.txt", b" \n\n", "no text to narrate"),
     ],

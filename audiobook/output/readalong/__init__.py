@@ -12,9 +12,10 @@ from audiobook.output.readalong.binding import bind
 from audiobook.output.readalong.copying import NarratedCopy
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.sentences import SpokenSentence, StaleError, Transcript
-from audiobook.readers import EPUB, format_of, open_book
+from audiobook.readers import EPUB, open_book
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.html.markup import MarkupError
+from audiobook.readers.recognition import format_of
 
 __all__ = ["SpokenSentence", "write_read_along"]
 

@@ -10,10 +10,10 @@ from lxml import etree
 from audiobook.book import Block, BlockKind, Book, Metadata, Origin
 from audiobook.output.readalong.output import Output
 from audiobook.output.readalong.xml import OPF, PREFIXES, XHTML, XHTML_TYPE, add, in_namespace, link
-from audiobook.readers import read_manuscript
 from audiobook.readers.html import parse_body
 from audiobook.readers.html.markup import Element, tag_of, text_in_order
 from audiobook.readers.html.traits import BLOCK_TAGS
+from audiobook.readers.running import read_manuscript
 
 _PACKAGE = "book/package.opf"
 _CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>

@@ -8,13 +8,12 @@ from typing import BinaryIO
 from urllib.parse import unquote
 
 from audiobook.errors import BookError
-from audiobook.readers import SIGNATURE_BYTES, format_by_signature
 from audiobook.readers.decoding import MEBIBYTE, check_document_size, decode
 from audiobook.readers.html.markup import member_key, resolve
 from audiobook.readers.html.styles import MAX_STYLE_BYTES
+from audiobook.readers.recognition import MAX_MEMBERS, stated_member_count
 
 MAX_TEXT_BYTES = 512 * MEBIBYTE
-MAX_MEMBERS = 50_000
 
 _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, OSError, ValueError)
 _PASSWORD_FLAG = 0x1
@@ -27,9 +26,7 @@ class Archive:
     def __init__(self, path: Path, file: BinaryIO) -> None:
         self.path = path
         try:
-            # Listing millions of members is slow, and zipfile has no public call to count them.
-            end_record = zipfile._EndRecData(file)  # type: ignore[attr-defined]
-            self._check_member_count(end_record[4] if end_record else 0)
+            self._check_member_count(stated_member_count(file))
             self._zip = zipfile.ZipFile(file)
         except _ZIP_FAULTS as error:
             raise self._unreadable(file) from error
@@ -108,16 +105,9 @@ class Archive:
 
     def _unreadable(self, file: BinaryIO) -> BookError:
         file.seek(0)
-        start = file.read(SIGNATURE_BYTES)
-        if start.startswith(b"PK"):
+        if file.read(2) == b"PK":
             return self.damaged("the archive is cut off or corrupt")
-        if not start:
-            return BookError(f"{self.path} is empty, so it is not an EPUB. Download it again.")
-        other = format_by_signature(start)
-        what = f"a {other.name}, not an EPUB" if other else "not an EPUB"
-        return BookError(
-            f"{self.path} is {what}. Give an EPUB, .txt or .md file; Calibre converts other kinds."
-        )
+        return BookError(f"{self.path} is not an EPUB. Download or export it again.")
 
 
 def _true_name(member: zipfile.ZipInfo) -> str:
