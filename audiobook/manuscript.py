@@ -54,6 +54,8 @@ class Reason(StrEnum):
     TYPED_NUMBERS = "typed page or paragraph numbers"
     ORNAMENTS = "ornaments"
     PULL_QUOTES = "pull quotes"
+    OFF_THE_PAGE = "text outside the page"
+    SCANNED_PAGES = "pages with no text layer"
 
 
 # What a printer, a site or a scanner puts in among a book's lines.
@@ -73,6 +75,7 @@ FURNITURE = frozenset(
 # These turn up all through a book, so each is listed once, and none interrupts a chapter.
 SCATTERED = FURNITURE | frozenset(
     {Reason.NOTE_MARKERS, Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.RUBY, Reason.PICTURES}
+    | {Reason.OFF_THE_PAGE, Reason.SCANNED_PAGES}
 )
 
 

@@ -47,10 +47,12 @@ PACKAGES_WITH_DATA = (
     "pip",
     "proces",
     "py3langid",
+    "pypdfium2",
+    "pypdfium2_raw",
     "pypinyin",
     "unidic_lite",
 )
-PACKAGES_WITH_LIBRARIES = ("espeakng_loader", "onnxruntime_ep_webgpu")
+PACKAGES_WITH_LIBRARIES = ("espeakng_loader", "onnxruntime_ep_webgpu", "pypdfium2_raw")
 UNUSED_MODULES = ("readline", "tkinter")
 # Of Linux's own libraries, only these are taken along. Older copies of the others, libstdc++
 # above all, would keep the user's graphics driver and desktop theme from loading.

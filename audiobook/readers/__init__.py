@@ -93,7 +93,15 @@ FORMATS = [
     HTML,
     TEXT,
     BookFormat("Markdown", "audiobook.readers.markdown", (".md", ".markdown")),
-    BookFormat("PDF", None, (".pdf",), rb"\s*%PDF-", is_document=True, is_isolated=True),
+    BookFormat(
+        "PDF",
+        "audiobook.readers.pdf",
+        (".pdf",),
+        rb"\s*%PDF-",
+        is_document=True,
+        is_isolated=True,
+        reports_progress=True,
+    ),
     _refused(
         "a Kindle KFX book, which cannot be read; ask the seller for a DRM-free EPUB or AZW3",
         ".kfx .kfx-zip .azw8",

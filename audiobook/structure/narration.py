@@ -70,6 +70,8 @@ class Narration:
             )
         if piece.reason is Reason.MISSING:
             raise UsageError(f"Piece {number} is missing from the file. Download the book again.")
+        if piece.reason is Reason.SCANNED_PAGES:
+            raise UsageError(f"Piece {number} holds only pictures, which have no text to put back.")
         if piece.is_inline:
             self._restored.add(piece.reason)
         for part in piece.parts:
