@@ -49,6 +49,7 @@ OVERWRITE = Remedy("overwrite", "Add --overwrite to replace it, or name another 
 AFRESH = Remedy("afresh", "--afresh speaks a book again.")
 NAME_LANGUAGE = Remedy("name_language", "name it with --language.")
 READ_ALONG_FORMAT = Remedy("read_along_format", "For --read-along, use --format m4b or mp3.")
+TAKE_DOCUMENTS = Remedy("take_documents", "name the file itself, or add --documents")
 SEE_CHAPTERS = Remedy("see_chapters", "`audiobook inspect BOOK` lists them.")
 SEE_SKIPPED = Remedy("see_skipped", "`audiobook inspect` lists them.")
 SEE_TEXT = Remedy("see_text", "`audiobook inspect BOOK --text` shows what was found.")

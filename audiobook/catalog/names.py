@@ -28,7 +28,8 @@ def output_path(book_path: Path, settings: Settings) -> Path:
                 f"{settings.output} is neither a folder nor the name of an {settings.format} file. "
                 f"End the name in {suffixes[0]}, or make the folder first."
             )
-    path = target / f"{_DIRECTION_MARKS.sub('', book_path.stem) or 'Untitled'}{suffixes[0]}"
+    stem = book_path.stem.removesuffix(".fb2")  # of a zipped one
+    path = target / f"{_DIRECTION_MARKS.sub('', stem) or 'Untitled'}{suffixes[0]}"
     return Names(path, settings).sample if settings.sample else path
 
 

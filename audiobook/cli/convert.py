@@ -12,6 +12,7 @@ from audiobook.settings import Settings
 def convert(
     paths: options.BooksArgument,
     settings: Settings,
+    documents: options.DocumentsOption = False,
     background: options.BackgroundOption = False,
     cluster: options.ClusterOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON a book.")] = False,
@@ -23,7 +24,7 @@ def convert(
     from audiobook.jobs.queue import Queue
     from audiobook.jobs.runner import Runner
 
-    books = find_books(paths, tell_passed_over)
+    books = find_books(paths, tell_passed_over, documents)
     with Queue(private=True) as queue, synthesizers_on(cluster) as opener:
         jobs = queue.add(books, settings)
         results = OrderedResults(zip(books, (job.id for job in jobs), strict=True), as_json)

@@ -2,7 +2,9 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,6 +13,7 @@ from audiobook.book import Book, count_words
 from audiobook.cli import options
 from audiobook.cli.terminal import shorten, show
 from audiobook.errors import UsageError
+from audiobook.events import Listener, ignore
 from audiobook.settings import Settings
 
 _EXCERPT_WIDTH = 50
@@ -28,9 +31,14 @@ def inspect(
 
     if as_text and as_json:
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
-    book = read_book(
-        path, notes=settings.notes, include=settings.include, language=settings.language
-    )
+    with _progress_for(path) as progress:
+        book = read_book(
+            path,
+            notes=settings.notes,
+            include=settings.include,
+            language=settings.language,
+            listener=progress,
+        )
     if settings.language:
         book = replace(book, metadata=replace(book.metadata, language=settings.language))
     if as_json:
@@ -39,6 +47,17 @@ def inspect(
         show("\n\n\n".join(chapter.text for chapter in book.chapters))
     else:
         show("\n".join(_overview(book)))
+
+
+def _progress_for(path: Path) -> AbstractContextManager[Listener]:
+    """Drawing bars is slow to load, and most readers have nothing to report."""
+    from audiobook.readers.recognition import format_of
+
+    if not format_of(path).reports_progress:
+        return nullcontext(ignore)
+    from audiobook.cli.progress import TerminalProgress
+
+    return TerminalProgress()
 
 
 def _facts(book: Book) -> dict[str, object]:

@@ -37,6 +37,10 @@ BooksArgument = Annotated[
 BackgroundOption = Annotated[
     bool, typer.Option("--background", help="Work at a low priority, and leave a core free.")
 ]
+DocumentsOption = Annotated[
+    bool,
+    typer.Option("--documents", help="From folders, take PDF, HTML and word-processor files too."),
+]
 ClusterOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Speak on this Dask scheduler's workers.")
 ]

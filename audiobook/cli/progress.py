@@ -38,7 +38,7 @@ class TerminalProgress:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._downloads: dict[str, tqdm[Any]] = {}
+        self._steps: dict[str, tqdm[Any]] = {}
         self._book: tqdm[Any] | None = None
         # tqdm's own lock is a named semaphore, which costs a process and outlives a kill.
         tqdm.set_lock(threading.RLock())
@@ -55,7 +55,11 @@ class TerminalProgress:
         with self._lock:
             match event:
                 case events.Downloading():
-                    self._draw_download(event)
+                    label = f"Downloading {event.name}"
+                    self._draw_step(label, event.done_bytes, event.total_bytes, "B")
+                case events.ReadingPages(is_scan=True):
+                    label = f"Reading the scanned pages of {printable(event.book.name)}"
+                    self._draw_step(label, event.done, event.total, "page")
                 case events.Progress():
                     self._draw_book(event)
                 case events.WritingOutput() if self._book is not None:
@@ -68,28 +72,24 @@ class TerminalProgress:
 
     def clear(self) -> None:
         with self._lock:
-            for bar in (*self._downloads.values(), self._book):
+            for bar in (*self._steps.values(), self._book):
                 if bar is not None:
                     bar.close()
-            self._downloads, self._book = {}, None
+            self._steps, self._book = {}, None
 
     def _tell(self, message: str) -> None:
         """Above the bars."""
         tqdm.write(printable(message), sys.stderr)
 
-    def _draw_download(self, event: events.Downloading) -> None:
-        if event.name not in self._downloads:
-            self._downloads[event.name] = _bar(
-                desc=f"Downloading {event.name}",
-                initial=event.done_bytes,
-                total=event.total_bytes,
-                unit="B",
-                unit_scale=True,
+    def _draw_step(self, label: str, done: int, total: int, unit: str) -> None:
+        if label not in self._steps:
+            self._steps[label] = _bar(
+                desc=label, initial=done, total=total, unit=unit, unit_scale=unit == "B"
             )
-        bar = self._downloads[event.name]
-        bar.update(event.done_bytes - bar.n)
-        if event.done_bytes >= event.total_bytes > 0:
-            self._downloads.pop(event.name).close()
+        bar = self._steps[label]
+        bar.update(done - bar.n)
+        if done >= total > 0:
+            self._steps.pop(label).close()
 
     def _draw_book(self, event: events.Progress) -> None:
         title = printable(shorten(event.chapter_title, _TITLE_WIDTH))

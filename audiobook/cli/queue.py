@@ -32,7 +32,9 @@ _TIME = re.compile(r"(\d{1,2})(?:[:.h]?(\d\d))?(?::(\d\d))? *(?:([ap])\.?m\.?)?"
 
 @app.command()
 @options.with_settings
-def add(paths: options.BooksArgument, settings: Settings) -> None:
+def add(
+    paths: options.BooksArgument, settings: Settings, documents: options.DocumentsOption = False
+) -> None:
     """Add books with these options, and check them."""
     from audiobook.cli.queue_progress import QueueProgress, describe_forecast
     from audiobook.jobs.checking import check_new_jobs
@@ -40,7 +42,7 @@ def add(paths: options.BooksArgument, settings: Settings) -> None:
     from audiobook.jobs.forecast import forecast
 
     with _open_queue() as queue, QueueProgress() as progress:
-        added = {job.id for job in queue.add(find_books(paths, progress), settings)}
+        added = {job.id for job in queue.add(find_books(paths, progress, documents), settings)}
         check_new_jobs(queue, progress)
         jobs = queue.jobs()
     # One bad book among good ones is no failure, so that `add && run` goes on.
@@ -133,6 +135,7 @@ def remove(
 def watch(
     folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Where books will arrive.")],
     settings: Settings,
+    documents: options.DocumentsOption = False,
     background: options.BackgroundOption = False,
 ) -> None:
     """Convert each book that arrives in a folder, into -o LIBRARY/Author/Series/Title."""
@@ -145,7 +148,7 @@ def watch(
         raise UsageError("The audiobooks need a library to go into. Name its folder with -o.")
     with _open_queue() as queue, QueueProgress() as progress:
         library = WatchLibrary(queue, settings.output, settings)
-        inbox = watching.Inbox(folder, library, progress)
+        inbox = watching.Inbox(folder, library, progress, documents)
         runner = Runner(
             queue, progress, background=background, wanted=lambda job: job.library == library.folder
         )

@@ -1,5 +1,6 @@
 """Keeps a job with its book, and its choices with their text, when the book is moved or edited."""
 
+import threading
 from dataclasses import replace
 
 from audiobook.catalog import books
@@ -8,14 +9,17 @@ from audiobook.catalog.locating import find_moved_book, settings_moved_along
 from audiobook.catalog.source import Source
 from audiobook.conversion.plan import choose_chapters
 from audiobook.errors import BookError
+from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.jobs.job import Job
 
 
-def follow_book(job: Job) -> tuple[Job, Source]:
+def follow_book(
+    job: Job, listener: Listener = ignore, cancel: threading.Event | None = None
+) -> tuple[Job, Source]:
     """The job for its book as that now stands. Raises if its choices no longer have a meaning."""
     job = _at_the_books_path(job)
-    source = Source(job.book)
+    source = Source(job.book, listener, cancel)
     book_id = source.identify(
         replace(job.settings, include=()) if job.numbering else job.settings
     ).id

@@ -11,8 +11,8 @@ from typing import Any
 from audiobook.audio.cover import thumbnail
 from audiobook.book import count_words
 from audiobook.conversion import preflight
-from audiobook.errors import AudiobookError, OutputError
-from audiobook.events import Listener, ignore
+from audiobook.errors import AudiobookError, CancelledError, OutputError
+from audiobook.events import Event, Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.jobs.book_changes import follow_book
 from audiobook.jobs.events import Checking, JobEnded, ShortOfSpace
@@ -40,6 +40,13 @@ def check_new_jobs(
 def check_jobs(
     queue: Queue, jobs: Sequence[Job], listener: Listener, must_stop: Callable[[], bool]
 ) -> None:
+    cancel = threading.Event()
+
+    def hear(event: Event) -> None:
+        listener(event)
+        if must_stop():  # reading a scan may take an hour
+            cancel.set()
+
     refusals = shared_outputs(queue.jobs())
     for number, job in enumerate(jobs, 1):
         if must_stop():
@@ -48,7 +55,9 @@ def check_jobs(
         try:
             if job.id in refusals:
                 raise refusals[job.id]
-            summarise(queue, job, listener)
+            summarise(queue, job, hear, cancel)
+        except CancelledError:
+            return
         except Exception as cause:  # noqa: BLE001 - it becomes this job's reason
             error = explained(cause)
             for ended in queue.update([job.id], partial(_refused, job, error)):
@@ -73,12 +82,12 @@ def needs_checking(job: Job) -> bool:
     return not (is_recent and has_current_summary(job))
 
 
-def summarise(queue: Queue, job: Job, listener: Listener) -> Job:
+def summarise(queue: Queue, job: Job, listener: Listener, cancel: threading.Event) -> Job:
     """The job for its book as it now stands, with its summary.
 
     Raises what converting the book would, as far as that can be known without synthesis.
     """
-    followed, source = follow_book(job)
+    followed, source = follow_book(job, listener, cancel)
     found = preflight.appraise_source(source, followed.settings, listener, job.replace_own)
     skipped_words: Counter[str] = Counter()
     for piece in found.skipped:

@@ -19,7 +19,7 @@ class PassedOver(Event):
     """Something in a folder may be a book, or hold books, and is not converted."""
 
     path: Path
-    reason: str
+    reason: str | Message
 
 
 @dataclass(frozen=True)

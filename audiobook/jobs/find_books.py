@@ -3,62 +3,77 @@
 import os
 import re
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
+from audiobook import readers, remedies
 from audiobook.errors import BookError
 from audiobook.events import Listener, ignore
+from audiobook.files import stamp_of
 from audiobook.jobs.events import PassedOver
-from audiobook.readers import book_suffixes, format_names
+from audiobook.readers import BookFormat
+from audiobook.readers.recognition import recognise
+from audiobook.remedies import Message
 
 _HIDDEN = (".", "~$", "__MACOSX")
-# The endings of books, and of archives that may hold books, in formats that are not read.
-_UNREAD_SUFFIX = re.compile(
-    r"\.(?:7z|acsm|azw[34]?|cb[7rz]|chm|djvu?|docx?|fb[23z]|gz|html?|htmlz|ibooks|kepub|kfx|lit|lrf"
-    r"|mht|mhtml|mobi|odt|o?xps|pages|pdb|pdf|prc|ps|rar|rst|rtf|tex|text|txtz|wpd|xhtml|zip)",
+_READ_ALONG_MEMBER = re.compile(r"(?:.*/)?read-along(?:-\d+)?/highlight\.css")
+# The folder that a browser saves beside a page, in the browser's language.
+_PARTS_OF_A_PAGE = re.compile(
+    r"(.+)[-_.](?:files?|fichiers|dateien|archivos|arquivos|ficheiros|bestanden|pliki|filer)",
     re.IGNORECASE,
 )
-_READ_ALONG_MEMBER = re.compile(r"(?:.*/)?read-along(?:-\d+)?/highlight\.css")
+_FORMATS_KEPT = 100_000  # files, so that a watch folder does not open each one at every poll
 
 
-def find_books(paths: Iterable[Path], listener: Listener = ignore) -> list[Path]:
+def find_books(
+    paths: Iterable[Path], listener: Listener = ignore, documents: bool = False
+) -> list[Path]:
     """A file stands for itself, even a missing one, and a folder for the books under it."""
     books = []
     for path in paths:
         found = [path]
         if os.path.isdir(path):  # noqa: PTH112
-            found = [book for book in books_under(path, listener) if is_original(book, listener)]
+            under = books_under(path, listener, documents)
+            found = [book for book in under if is_original(book, listener)]
+        if not found and not documents and any(books_under(path, documents=True)):
+            raise BookError(f"{path} holds only documents;", remedies.TAKE_DOCUMENTS, ".")
         if not found:
             raise BookError(
-                f"There are no books in {path}. Name a folder with {format_names()} files."
+                f"There are no books in {path}. Name a folder with {readers.format_names()} files."
             )
         books += found
     return books
 
 
-def books_under(folder: Path, listener: Listener = ignore) -> Iterator[Path]:
+def books_under(
+    folder: Path, listener: Listener = ignore, documents: bool = False, made: Container[Path] = ()
+) -> Iterator[Path]:
     """In the order of their names, and of one book in several formats only the best.
 
-    `listener` hears of each book, or folder, that cannot be read.
+    A file that is `made` into an audiobook already counts as the best. PDF, HTML and
+    word-processor files need `documents`. `listener` hears of what is passed over.
     """
 
     def report(error: OSError) -> None:
         listener(PassedOver(Path(error.filename), f"it cannot be opened: {error.strerror}"))
 
     for parent, folders, files in os.walk(folder, onerror=report):
-        folders[:] = _visible(folders)
+        groups: dict[str, dict[Path, BookFormat]] = {}
+        for path in (Path(parent, name) for name in _visible(files)):
+            if row := _format_in_folder(path):
+                groups.setdefault(readers.book_stem(path), {})[path] = row
+        pages = {stem for stem, group in groups.items() if readers.HTML in group.values()}
+        folders[:] = [name for name in _visible(folders) if _page_of(name) not in pages]
         for link in filter(Path.is_symlink, (Path(parent, name) for name in folders)):
             listener(PassedOver(link, "it is a link to a folder, which must be named by itself"))
-        formats: dict[str, list[Path]] = {}
-        for path in (Path(parent, name) for name in _visible(files)):
-            if path.suffix.lower() in book_suffixes() or _UNREAD_SUFFIX.fullmatch(path.suffix):
-                formats.setdefault(path.stem, []).append(path)
-        for paths in formats.values():
-            if readable := [path for path in paths if not _why_unread(path)]:
-                yield min(readable, key=lambda path: book_suffixes().index(path.suffix.lower()))
+        for group in groups.values():
+            reasons = {path: _why_not(path, row, documents) for path, row in group.items()}
+            if taken := [path for path, reason in reasons.items() if not reason]:
+                yield min(taken, key=lambda path: (path not in made, _rank(path)))
             else:
-                for path in paths:
-                    listener(PassedOver(path, _why_unread(path)))
+                for path, reason in reasons.items():
+                    listener(PassedOver(path, reason))
 
 
 def is_original(book: Path, listener: Listener = ignore) -> bool:
@@ -67,16 +82,52 @@ def is_original(book: Path, listener: Listener = ignore) -> bool:
         with zipfile.ZipFile(book) as archive:
             is_ours = any(map(_READ_ALONG_MEMBER.fullmatch, archive.namelist()))
     except (OSError, ValueError, NotImplementedError, zipfile.BadZipFile):
-        return True  # it is plain text, or its conversion will name the fault
+        return True  # it is no archive, or its conversion will name the fault
     if is_ours:
         listener(PassedOver(book, "it is a read-along that this program made"))
     return not is_ours
 
 
-def _why_unread(path: Path) -> str:
-    if path.suffix.lower() not in book_suffixes():
-        return f"{path.suffix.lower()} files cannot be read; save it as EPUB or text"
+def _format_in_folder(path: Path) -> BookFormat | None:
+    """None for a file whose ending is no book's, such as a picture or an unfinished download."""
+    named = readers.format_by_suffix(path)
+    if not os.path.isfile(path) or (path.suffix and not named):  # noqa: PTH113
+        return named
+    found = _recognised(path, stamp_of(path))
+    # Text under another ending may be anything, and a book's ending is all that marks it as one.
+    is_vague = found is readers.TEXT or (found is readers.HTML and named and named.reader)
+    return named if is_vague or not found else found
+
+
+@lru_cache(_FORMATS_KEPT)
+def _recognised(path: Path, stamp: str | None) -> BookFormat | None:
+    try:
+        return recognise(path)
+    except (BookError, OSError):
+        return None  # its conversion will name the fault
+
+
+def _why_not(path: Path, row: BookFormat, documents: bool) -> str | Message:
+    if not row.reader:
+        return f"it is {row.refusal}"
+    if row.is_document and not documents:
+        return Message.of(
+            f"{row.name} files in a folder are seldom books;", remedies.TAKE_DOCUMENTS
+        )
     return "" if os.path.isfile(path) else "it is no file, or a link that leads nowhere"  # noqa: PTH113
+
+
+def _rank(path: Path) -> tuple[int, int]:
+    """By the table's order of formats, and then of a format's endings."""
+    row, suffix = _format_in_folder(path), readers.book_suffix(path)
+    if not row:  # it has just been removed
+        return len(readers.FORMATS), 0
+    return readers.FORMATS.index(row), (*row.suffixes, suffix).index(suffix)
+
+
+def _page_of(folder_name: str) -> str | None:
+    match = _PARTS_OF_A_PAGE.fullmatch(folder_name)
+    return match[1] if match else None
 
 
 def _visible(names: Iterable[str]) -> list[str]:

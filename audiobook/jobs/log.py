@@ -6,7 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from audiobook.errors import AudiobookError
-from audiobook.events import Downloading, Event, Listener, Progress
+from audiobook.events import Downloading, Event, Listener, Progress, ReadingPages
 from audiobook.jobs.events import Checking, ForecastMade, FromJob, JobEnded, JobStarted
 from audiobook.paths import state_folder
 
@@ -44,7 +44,9 @@ def explained(error: Exception) -> AudiobookError:
 
 def _write(event: Event) -> None:
     match event:
-        case Checking() | Downloading() | FromJob(event=Progress() | Downloading()):
+        case Checking() | Downloading() | ReadingPages():
+            pass
+        case FromJob(event=Progress() | Downloading() | ReadingPages()):
             pass
         case JobStarted(job):
             log.info("Job %d started: %s %s", job.id, job.book, job.settings.to_json())

@@ -149,10 +149,10 @@ class Runner:
             self._synthesizers = {device: self._pool.enter_context(self._open(device))}
         self._listener(JobStarted(job))
         run = RunningJob(job, self._listener)
-        run.start(self._synthesizers[device], self._check_if_changed)
+        run.start(self._synthesizers[device], partial(self._check_if_changed, run.cancel))
         self._runs.append(run)
 
-    def _check_if_changed(self, job: Job) -> Job:
+    def _check_if_changed(self, cancel: threading.Event, job: Job) -> Job:
         """It may have been added, or its book edited, since the run began."""
         if self._check:
             from audiobook.jobs.checking import has_current_summary, summarise
@@ -160,7 +160,7 @@ class Runner:
             if not has_current_summary(job):
                 if refusal := shared_outputs(self._queue.jobs()).get(job.id):
                     raise refusal
-                return summarise(self._queue, job, self._listener)
+                return summarise(self._queue, job, self._listener, cancel)
         return job
 
     def _publish(self) -> None:

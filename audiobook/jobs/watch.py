@@ -4,9 +4,10 @@ import threading
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
-from audiobook.errors import UsageError
+from audiobook.errors import CancelledError, UsageError
 from audiobook.events import Event, Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.jobs.events import PassedOver
@@ -22,7 +23,13 @@ _STALLED_SECONDS = 120.0  # how long an incomplete file may stay unchanged befor
 
 
 class Inbox:
-    def __init__(self, folder: Path, library: WatchLibrary, listener: Listener = ignore) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        library: WatchLibrary,
+        listener: Listener = ignore,
+        documents: bool = False,
+    ) -> None:
         self._folder = folder.resolve()
         if not self._folder.is_dir():
             raise UsageError(f"{folder} is not a folder. Make it first, or name another.")
@@ -30,17 +37,19 @@ class Inbox:
             raise UsageError("The library cannot be the watched folder. Name another with -o.")
         self._library = library
         self._listener = listener
+        self._documents = documents
         self._told: set[Event] = set()
         library.forget_unmade()
         self._shelved = library.stamps()
         self._taken = dict(self._shelved)  # with the files that the library had no use for
         self._arriving: dict[Path, tuple[str, float]] = {}  # its stamp, and since when
 
-    def poll(self, now: float) -> None:
+    def poll(self, now: float, stop: threading.Event | None = None) -> None:
         """Hand the library each new or changed book that has stopped growing."""
+        made = self._library.made()
         present = {
             book: stamp
-            for book in books_under(self._folder, self._tell_once)
+            for book in books_under(self._folder, self._tell_once, self._documents, made)
             if not self._is_output(book) and (stamp := stamp_of(book))
         }
         shelved = self._library.stamps()
@@ -57,7 +66,8 @@ class Inbox:
             last_stamp, since = earlier.get(book, (stamp, now))
             since = since if stamp == last_stamp else now
             if now - since >= (_SETTLE_SECONDS if _seems_whole(book) else _STALLED_SECONDS):
-                if is_original(book, self._tell_once) and self._library.take(book, stamp):
+                is_wanted = is_original(book, self._tell_once)
+                if is_wanted and self._library.take(book, stamp, self._listener, stop):
                     self._shelved[book] = stamp
                 self._taken[book] = stamp
             else:
@@ -80,7 +90,8 @@ def watch(inbox: Inbox, runner: Runner, stop: threading.Event) -> None:
     def keep_polling() -> None:
         try:
             while not stop.is_set():
-                inbox.poll(time.monotonic())
+                with suppress(CancelledError):
+                    inbox.poll(time.monotonic(), stop)
                 stop.wait(_POLL_SECONDS)
         finally:
             stop.set()

@@ -3,24 +3,30 @@
 import hashlib
 import itertools
 import os
+import threading
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audiobook.book import Metadata
 from audiobook.catalog.books import KnownBook
-from audiobook.catalog.manifest import all_headers
+from audiobook.catalog.manifest import Manifest, all_headers
 from audiobook.catalog.names import Names, safe_name
 from audiobook.catalog.source import Source
+from audiobook.errors import BookError, CancelledError
+from audiobook.events import Listener, ignore
 from audiobook.files import file_sha256
+from audiobook.jobs.events import PassedOver
 from audiobook.jobs.job import Job, Status
 from audiobook.jobs.log import explained, log
 from audiobook.jobs.queue import Queue
+from audiobook.readers import book_suffix, check_file_size
 from audiobook.settings import Settings
 
 _NO_AUTHOR = "Unknown Author"
 # In characters. With the title twice, a whole path stays within Windows's 260.
 _AUTHOR_WIDTH, _SERIES_WIDTH, _TITLE_WIDTH = 36, 36, 56
+_GROWTH_FACTOR = 1.05  # one book's formats differ in their word counts by less
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,11 @@ class WatchLibrary:
         """The files that have been taken, as they were then."""
         return {entry.book: entry.stamp for entry in self._entries() if entry.book}
 
+    def made(self) -> set[Path]:
+        """The files whose audiobooks are made, or are being made."""
+        unbegun = {job.id for job in self._queue.jobs() if _can_give_way(job)}
+        return {entry.book for entry in self._entries() if entry.book and entry.job not in unbegun}
+
     def forget_file(self, book: Path) -> None:
         """A later file of that name is another book, and not a new version of this one."""
         statement = "UPDATE shelved SET book = NULL WHERE library = ? AND book = ?"
@@ -69,7 +80,13 @@ class WatchLibrary:
             "DELETE FROM shelved WHERE library = ? AND is_wanted", self._key
         )
 
-    def take(self, book: Path, stamp: str) -> Job | None:
+    def take(
+        self,
+        book: Path,
+        stamp: str,
+        listener: Listener = ignore,
+        stop: threading.Event | None = None,
+    ) -> Job | None:
         """The book's new job, or None if the library has this book already."""
         sha256 = _sha256(book)
         same = next((entry for entry in self._entries() if entry.sha256 == sha256), None)
@@ -77,7 +94,10 @@ class WatchLibrary:
             if same.book in (book, None):
                 self._save(replace(same, book=book, stamp=stamp))
             return None
-        names, known = self._read(book)
+        names, known = self._read(Source(book, listener, stop))
+        if known and (other := self._other_format(book, known)):
+            listener(PassedOver(book, f"the library has this book already, from {other.name}"))
+            return None
         return self._queue.database.atomically(
             lambda: self._shelve(book, stamp, sha256, names, known)
         )
@@ -87,14 +107,31 @@ class WatchLibrary:
         job = self._queue.job(entry.job)
         return bool(job and _is_unmade(job)) and not (entry.book and entry.book.exists())
 
-    def _read(self, book: Path) -> tuple[tuple[str, ...], KnownBook | None]:
+    def _other_format(self, book: Path, known: KnownBook) -> Path | None:
+        """The file in another format that the library has this book from, unless it has grown."""
+        for entry in self._entries():
+            if entry.sha256 not in known.sizes:
+                continue
+            job = self._queue.job(entry.job)
+            if job and (job.status is Status.FAILED or (_is_unmade(job) and not entry.book)):
+                continue
+            manifest = _manifest_of(entry.sha256)
+            source = job.book if job else entry.book or (manifest and manifest.source)
+            spoken = manifest and sum(each.word_count for each in manifest.spoken_chapters())
+            has_grown = spoken and known.identity.word_count > _GROWTH_FACTOR * spoken
+            if source and book_suffix(source) != book_suffix(book) and not has_grown:
+                return source
+        return None
+
+    def _read(self, source: Source) -> tuple[tuple[str, ...], KnownBook | None]:
         """The names of its folders, and which book it is."""
         try:
-            source = Source(book)
             metadata = source.read(self._settings).metadata
             return folder_names(metadata, self._settings), source.identify(self._settings)
+        except CancelledError:
+            raise
         except Exception as error:  # noqa: BLE001 - its job will meet this too, and keep the reason
-            log.info("%s has no place in the library: %s", book, explained(error))
+            log.info("%s has no place in the library: %s", source.path, explained(error))
             return (), None
 
     def _shelve(
@@ -182,6 +219,16 @@ def _is_unmade(job: Job) -> bool:
     return job.status not in (Status.DONE, Status.CANCELLED)
 
 
+def _can_give_way(job: Job) -> bool:
+    """Whether a better format of its book can take its place with no work lost."""
+    return job.status is Status.FAILED or (job.status is Status.QUEUED and not job.progress)
+
+
+def _manifest_of(sha256: str) -> Manifest | None:
+    paths = (path for path, header in all_headers() if header.recipe.source_sha256 == sha256)
+    return next(filter(None, map(Manifest.load, paths)), None)
+
+
 def _unnamed(book: Path) -> tuple[str, ...]:
     return folder_names(Metadata(book.stem), Settings())
 
@@ -195,8 +242,9 @@ def _output_in(folder: Path, settings: Settings) -> Path:
 def _sha256(book: Path) -> str:
     """Of its path where it cannot be read, so that it still gets a job, and with it a reason."""
     try:
+        check_file_size(book)
         return file_sha256(book)
-    except OSError:
+    except (OSError, BookError):
         return hashlib.sha256(os.fsencode(book)).hexdigest()
 
 

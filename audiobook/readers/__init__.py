@@ -37,7 +37,7 @@ EPUB = BookFormat(
     "EPUB",
     "audiobook.readers.epub",
     (".epub", ".kepub.epub", ".kepub"),
-    member=r"(?:.*/)?META-INF/container\.xml|.*\.opf",
+    member=r"(?:.*/)?META-INF/container\.xml",
 )
 HTML = BookFormat(
     "HTML",
@@ -159,6 +159,11 @@ def book_suffix(path: Path) -> str:
     name = path.name.lower()
     endings = (suffix for row in FORMATS for suffix in row.suffixes if name.endswith(suffix))
     return max(endings, key=len, default="")
+
+
+def book_stem(path: Path) -> str:
+    """The name that the files of one book share, whatever their formats."""
+    return path.name[: len(path.name) - len(book_suffix(path))]
 
 
 def format_by_suffix(path: Path) -> BookFormat | None:

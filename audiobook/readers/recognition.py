@@ -25,20 +25,24 @@ _OPEN_DOCUMENT_BUT_NO_TEXT = re.compile(rb"mimetypeapplication/vnd\.oasis\.opend
 
 def format_of(path: Path) -> BookFormat:
     """Raises BookError, with what to do, for a file of no readable format."""
+    if not (found := recognise(path)):
+        raise BookError(f"{path} is no kind of book that is read. Give {readers.format_names()}.")
+    if not found.reader:
+        raise BookError(f"{path} is {found.refusal}.")
+    return found
+
+
+def recognise(path: Path) -> BookFormat | None:
+    """The file's row in the table, which may have no reader."""
     named = readers.format_by_suffix(path)
     with readers.open_book(path) as file:
         if not (start := file.read(_START_BYTES)) and named is not readers.TEXT:
             raise BookError(f"{path} is empty. Download or export it again.")
         if start.startswith(ZIP_SIGNATURE):
-            found = _kind_of_archive(file, start, named)
-        else:
-            found = _kind_of_file(_as_ascii(start), named)
+            return _kind_of_archive(file, start, named)
+        found = _kind_of_file(_as_ascii(start), named)
         if found is readers.OLD_WORD and _ENCRYPTED_STREAM in start + file.read(_SEARCHED_BYTES):
-            found = readers.LOCKED_WORD
-    if not found:
-        raise BookError(f"{path} is no kind of book that is read. Give {readers.format_names()}.")
-    if not found.reader:
-        raise BookError(f"{path} is {found.refusal}.")
+            return readers.LOCKED_WORD
     return found
 
 
@@ -67,7 +71,9 @@ def _kind_of_archive(file: BinaryIO, start: bytes, named: BookFormat | None) -> 
         if stated_member_count(file) <= MAX_MEMBERS:
             names = [name.replace("\\", "/") for name in zipfile.ZipFile(file).namelist()]
     if not names:  # the reader says what is wrong with it
-        return named_archive or (named if named is readers.COMIC else readers.EPUB)
+        return named_archive or (
+            named if named in (readers.COMIC, readers.ARCHIVE) else readers.EPUB
+        )
     if _OPEN_DOCUMENT_BUT_NO_TEXT.search(start):
         return None
     for row in filter(None, (named_archive, *readers.FORMATS)):

@@ -37,6 +37,7 @@ REMEDIES = {
     remedies.AFRESH: "under Edit, Advanced speaks a book again.",
     remedies.NAME_LANGUAGE: "choose the language under Edit, on the Output tab.",
     remedies.READ_ALONG_FORMAT: "For a read-along book, choose M4B or MP3.",
+    remedies.TAKE_DOCUMENTS: "add the file itself, or tick “Take documents” in Settings",
     remedies.SEE_CHAPTERS: "Under Edit, the Chapters tab lists them.",
     remedies.SEE_SKIPPED: "Under Edit, the Left out tab lists them.",
     remedies.SEE_TEXT: "Under Edit, the Chapters tab shows what was found.",
@@ -59,6 +60,8 @@ def activity(event: events.Event) -> str | None:
         case events.Downloading(name, done_bytes, total_bytes):
             amount = f"{done_bytes / 1e6:,.0f} of {total_bytes / 1e6:,.0f} MB"
             return f"Downloading {name.rpartition('/')[2]}: {amount}. This happens once."
+        case events.ReadingPages(book, done, total, is_scan=True) if done < total:
+            return f"Reading the scanned pages of {book.name}: {done:,} of {total:,}."
         case events.BuildingModel():
             return "Preparing the voice model. This happens once."
         case events.WaitingForOutput():
@@ -77,8 +80,14 @@ def warning(event: events.Event) -> str | None:
 
 def not_added(files: Sequence[PassedOver]) -> str:
     """One notice for a whole drop, since the window shows one at a time."""
-    lines = [f"{one.path.name} was not added: {one.reason}." for one in files[:_MOST_FILES_NAMED]]
-    more = len(files) - len(lines)
+    names: dict[str, list[str]] = {}
+    for one in files[:_MOST_FILES_NAMED]:
+        names.setdefault(for_window(one.reason), []).append(one.path.name)
+    lines = [
+        f"{', '.join(each)} {'were' if each[1:] else 'was'} not added: {reason}."
+        for reason, each in names.items()
+    ]
+    more = len(files[_MOST_FILES_NAMED:])
     return " ".join([*lines, f"Nor were {more:,} more."] if more else lines)
 
 

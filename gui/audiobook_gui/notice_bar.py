@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from audiobook.errors import AudiobookError, DeviceError, DownloadError
-from audiobook.events import Downloading, Event, Progress
+from audiobook.events import Downloading, Event, Progress, ReadingPages
 from audiobook.jobs.events import Checking, JobEnded, ProcessEnded
 from audiobook_gui import messages
 from audiobook_gui.queue.link import QueueLink
@@ -29,6 +29,8 @@ class NoticeBar(QWidget):
             if isinstance(event, Downloading) and event.total_bytes:
                 fraction = event.done_bytes / event.total_bytes
             self.activity.tell(doing, fraction=fraction)
+        elif isinstance(event, ReadingPages):
+            self.activity.hide()
         elif warning := messages.warning(event):
             self.problem.warn(warning)
 

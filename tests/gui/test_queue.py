@@ -196,4 +196,8 @@ def test_the_file_dialog_offers_every_format_in_the_table(user, monkeypatch):
     asked = []
     monkeypatch.setattr(QFileDialog, "getOpenFileNames", lambda *a: asked.append(a) or ([], ""))
     user.window.books.choose_books()
-    assert asked[0][-1] == "Books (*.epub *.txt *.md *.markdown *.toy);;All files (*)"
+    books, others = asked[0][-1].split(";;")
+    assert {"*.epub", "*.txt", "*.markdown", "*.toy"} < set(
+        books.removeprefix("Books (").removesuffix(")").split()
+    )
+    assert "*.djvu" not in books and others == "All files (*)"

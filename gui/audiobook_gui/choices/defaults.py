@@ -79,17 +79,27 @@ class SettingsPage(_UsualPage):
         self.appearance = Choice("Appearance", _APPEARANCES)
         self.appearance.display(state.appearance)
         self.appearance.picked.connect(self._set_appearance)
-        low_priority = QCheckBox("Convert in the background, leaving a core free for other work")
-        low_priority.setChecked(state.flag("background"))
-        low_priority.clicked.connect(lambda on: state.keep("background", on))
+        low_priority = self._tick(
+            "background", "Convert in the background, leaving a core free for other work"
+        )
+        self.documents = self._tick(
+            "documents", "Take documents from folders: PDF, HTML and word-processor files"
+        )
         own = fields()
         add_field(own, "Appearance", self.appearance)
         add_field(own, "", low_priority)
+        add_field(own, "", self.documents)
         body = column(heading("New books"), self.form, 10, heading("This app"), card(own), STRETCH)
         note = label("Each book can have its own, under Edit.", "muted")
         title = widgets.page_header("Settings", note)
         layout = column(title, widgets.scrolling(body), self.offer, spacing=16)
         widgets.lay_out(self, layout, PAGE_MARGINS)
+
+    def _tick(self, name: str, text: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setChecked(self._state.flag(name))
+        box.clicked.connect(lambda on: self._state.keep(name, on))
+        return box
 
     def _set_appearance(self, appearance: Appearance) -> None:
         self._state.keep("appearance", str(appearance))

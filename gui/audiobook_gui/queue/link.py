@@ -55,7 +55,8 @@ class QueueLink(QObject):
         return [job.id for job in self.jobs if job.status in statuses]
 
     def add(self, paths: Sequence[Path]) -> None:
-        self._order(lambda: self._supervisor.add(paths))
+        documents = self._state.flag("documents")
+        self._order(lambda: self._supervisor.add(paths, documents))
 
     def add_sample(self) -> None:
         self._order(self._supervisor.add_sample)

@@ -61,13 +61,13 @@ class Supervisor:
     def start(self, task: Task) -> None:
         self._task, self._halted = task, False
 
-    def add(self, paths: Sequence[Path]) -> None:
+    def add(self, paths: Sequence[Path], documents: bool) -> None:
         """Adds every book that can be added, and only then raises for those that cannot."""
         books, refusals = [], []
         heard: list[Event] = []
         for path in paths:
             try:
-                books += find_books([path], heard.append)
+                books += find_books([path], heard.append, documents)
             except BookError as error:
                 refusals.append(error)
         self.queue.add(books, load_preferences().settings)
