@@ -13,7 +13,9 @@ from typing import Self
 from audiobook.book import CJK, BlockKind, Metadata, Pronunciation, count_words
 
 LINE_BREAK = "\u2028"  # in a run's text; a plain newline there is only white space
+ONE_LETTER_WORDS = tuple("AEIOUYÀÈÉ")
 
+_WIDE = re.compile(f"[{CJK}]")
 _CJK_EDGE = f'[{CJK}“”‘’"]'
 _CJK_WRAP = re.compile(f"(?<={_CJK_EDGE})[ \t\r]*\n[ \t\r\n]*(?={_CJK_EDGE})")
 
@@ -56,6 +58,9 @@ class Reason(StrEnum):
     PULL_QUOTES = "pull quotes"
     OFF_THE_PAGE = "text outside the page"
     SCANNED_PAGES = "pages with no text layer"
+    TYPED_RUBY = "typed ruby readings"
+    TYPESETTING = "typesetting notes"
+    REPEATED_TITLES = "repeated titles"
 
 
 # What a printer, a site or a scanner puts in among a book's lines.
@@ -76,6 +81,7 @@ FURNITURE = frozenset(
 SCATTERED = FURNITURE | frozenset(
     {Reason.NOTE_MARKERS, Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.RUBY, Reason.PICTURES}
     | {Reason.OFF_THE_PAGE, Reason.SCANNED_PAGES}
+    | {Reason.TYPED_RUBY, Reason.TYPESETTING, Reason.REPEATED_TITLES}
 )
 
 
@@ -131,6 +137,7 @@ class Passage:
     left_out: Reason | None = None
     excludable: tuple[Reason, ...] = ()  # the kinds that it is of, which are read by default
     is_item: bool = False  # of a list or a table, so it never runs on into its neighbours
+    label: str = ""  # the number that an ordered list shows before it, such as "3."
     note: list["Passage"] | None = None  # the whole note that this is part of
     cites: list[list["Passage"]] = field(default_factory=list)  # the notes that it refers to
     text: str = field(init=False)  # without the runs that are left out
@@ -190,7 +197,8 @@ class Manuscript:
     anchors: dict[str, int] = field(default_factory=dict)  # address -> the next passage's index
     contents: list[Entry] = field(default_factory=list)
     landmarks: dict[str, str] = field(default_factory=dict)  # address -> "cover", "toc", ...
-    picture_pages: int = 0  # documents with pictures and no text
+    # For each document with pictures and no text, the next passage's index.
+    picture_pages: list[int] = field(default_factory=list)
     lexicons: list[PlsLexicon] = field(default_factory=list)
     html: str | None = None  # the body of a book that is one page, whose look a read-along keeps
 
@@ -198,6 +206,12 @@ class Manuscript:
     def titled(cls, title: str) -> Self:
         """An empty manuscript that names no language, so that it is detected from the text."""
         return cls(Metadata(title, language=""))
+
+
+def columns(line: str) -> int:
+    """A line's width, of which a Chinese or Japanese character takes two."""
+    has_wide_ends = _WIDE.search(line[:2] + line[-2:])
+    return len(line) + (len(_WIDE.findall(line)) if has_wide_ends else 0)
 
 
 def narrated(passages: Iterable[Passage]) -> list[Passage]:

@@ -4,8 +4,23 @@ import re
 from typing import NamedTuple
 
 from audiobook.book import BlockKind
-from audiobook.manuscript import LINE_BREAK, Hint, Manuscript, Passage, Reason, Role, Run
-from audiobook.structure.numbering import CJK_NUMBER, Rank, is_only_a_number, rank_of
+from audiobook.manuscript import (
+    LINE_BREAK,
+    ONE_LETTER_WORDS,
+    Hint,
+    Manuscript,
+    Passage,
+    Reason,
+    Role,
+    Run,
+)
+from audiobook.structure.numbering import (
+    CJK_NUMBER,
+    Rank,
+    end_of_glued_number,
+    is_only_a_number,
+    rank_of,
+)
 
 SOLE_DOCUMENT = "text"  # the name of the document in a book that has only one
 
@@ -14,7 +29,6 @@ _LONGEST_HEADING_WORDS = 80
 _LONGEST_VERSE_LINE = 130  # characters
 _LONGEST_RUN = 2000  # characters; this keeps appending cheap where a book is one paragraph
 _WRAPPED_LINE_LENGTHS = range(55, 101)  # characters
-_ONE_LETTER_WORDS = tuple("AEIOUYÀÈÉ")
 
 _VISIBLE = re.compile(r"[^\s\u200b\u2060\ufeff]")
 _ORNAMENT = re.compile(r"(?:[^\w\"'“”‘’«»「」?!？！…(){}=+<>$%&;]|_)++")
@@ -75,6 +89,13 @@ class PassageBuilder:
         self._prominence = 1.0
         self._line_length = 0  # 0 until the line has visible text
         self._after_drop_capital = False
+        self._label = ""
+
+    @property
+    def end_of_line(self) -> str:
+        """The last of the line's text so far."""
+        runs = (run for run in self._runs[-4:] if self._line_length and not run.left_out)
+        return "".join(run.text[-40:] for run in runs)
 
     @property
     def is_at_line_start(self) -> bool:
@@ -89,6 +110,10 @@ class PassageBuilder:
         """The anchor leads to whichever passage gets the next visible text."""
         self._waiting_anchors.append(address)
 
+    def label_next_passage(self, label: str) -> None:
+        """Give the number that an ordered list shows before the item that starts here."""
+        self._label = label
+
     def add_text(self, text: str | None, context: Context) -> None:
         if not text:
             return
@@ -97,6 +122,8 @@ class PassageBuilder:
             return
         if self._after_drop_capital:
             text = self._close_up_to_drop_capital(text)
+        if context.heading_level and not context.cut:
+            text = self._part_from_number(text, context)
         pieces = _BLANK_LINE.split(text) if context.is_preformatted else [text]
         if "\n" in text:
             pieces = [part for piece in pieces for part in _LINE_APART.split(piece)]
@@ -147,11 +174,21 @@ class PassageBuilder:
     def _close_up_to_drop_capital(self, text: str) -> str:
         rest = text.lstrip()
         self._after_drop_capital = not rest
-        if rest and self._runs[-1].text.endswith(_ONE_LETTER_WORDS):
+        if rest and self._runs[-1].text.endswith(ONE_LETTER_WORDS):
             return text
         if rest != text:
             self._pass_over(text[: len(text) - len(rest)])
         return rest
+
+    def _part_from_number(self, text: str, context: Context) -> str:
+        """Add a space where a heading's number runs into its title. Give the text after it."""
+        before = self.end_of_line
+        end = end_of_glued_number(before + text[:100], len(before)) - len(before)
+        if end < 0 or not (before or end) or self._line_length > len(before):
+            return text
+        self._add_piece(text[:end], context)
+        self._add_own_run(Run(" ", None), context)
+        return text[end:]
 
     def _starts_a_chapter_line(self, text: str) -> bool:
         is_further_line = self._opening is not None and self.is_at_line_start
@@ -217,6 +254,7 @@ class PassageBuilder:
     def _add_passage(self, passage: Passage, context: Context) -> None:
         passage.left_out = context.left_out or passage.left_out
         passage.is_item = context.in_item
+        passage.label, self._label = self._label, ""
         if context.note is not None:
             passage.note = context.note
             context.note.append(passage)

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import BinaryIO
 
-from audiobook.manuscript import Manuscript
+from audiobook.manuscript import Manuscript, columns
 from audiobook.readers.decoding import read_text
 from audiobook.readers.header import metadata_of, text_header
 from audiobook.readers.html import read_html
@@ -51,7 +51,7 @@ def _wrap_width(text: str) -> int | None:
 def _group_to_html(lines: list[str], width: int | None) -> str:
     """Lines with no blank one between them: a paragraph, several paragraphs or a stanza."""
     is_underlined = len(lines) > 1 and _UNDERLINE.fullmatch(lines[1].strip())
-    if is_underlined and len(lines[0]) < _HEADING_COLUMNS:
+    if is_underlined and len(lines[0]) < _HEADING_COLUMNS and not _stands_apart(lines[0]):
         level = 1 if "=" in lines[1] else 2
         return f"<h{level}>{html.escape(lines[0])}</h{level}>" + _group_to_html(lines[2:], width)
     joined: list[list[str]] = []
@@ -61,15 +61,16 @@ def _group_to_html(lines: list[str], width: int | None) -> str:
         else:
             joined.append([line])
     paragraphs = [html.escape("\n".join(parts)) for parts in joined]
-    are_short = all(len(line.strip()) < _VERSE_COLUMNS for line in lines)
+    are_short = all(columns(line.strip()) < _VERSE_COLUMNS for line in lines)
     is_stanza = len(joined) == len(lines) and are_short
     is_stanza &= len(lines) < _STANZA_LINES and not all(map(reads_as_prose, lines[1:]))
+    is_stanza &= not any(map(_stands_apart, lines))
     return f"<p>{('<br>' if is_stanza else '</p><p>').join(paragraphs)}</p>"
 
 
 def _runs_on(line: str, following: str, width: int | None) -> bool:
     """Whether a line ends only because the next word did not fit on it."""
-    if width is None:
+    if width is None or _stands_apart(line) or _stands_apart(following):
         return False
     if not reads_as_prose(line) and following.lstrip()[:1].islower():
         return True
@@ -77,6 +78,11 @@ def _runs_on(line: str, following: str, width: int | None) -> bool:
     starts_a_paragraph = _indent(following) > _indent(line) and reads_as_prose(line)
     overflows = len(line.rstrip()) + 1 + len(next_word) > _OVERFLOW_SHARE * width
     return overflows and not starts_a_paragraph
+
+
+def _stands_apart(line: str) -> bool:
+    """True of a rule, and of the notes with which Aozora Bunko marks a new page or a heading."""
+    return line.startswith(("［＃", "-" * 10))
 
 
 def _indent(line: str) -> int:

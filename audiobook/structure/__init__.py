@@ -6,7 +6,7 @@ from pathlib import Path
 
 from audiobook.book import Book, Chapter, Notes
 from audiobook.errors import BookError
-from audiobook.manuscript import Manuscript, narrated_words
+from audiobook.manuscript import Manuscript, narrated, narrated_words
 from audiobook.structure.boilerplate.gutenberg import leave_out_gutenberg
 from audiobook.structure.boilerplate.pages import leave_out_pages, restore_mislabelled_text
 from audiobook.structure.boilerplate.printed_contents import leave_out_printed_contents
@@ -22,8 +22,11 @@ from audiobook.structure.mending import Mender
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
 from audiobook.structure.outline import complete_outline, marks_from_contents
+from audiobook.structure.typed_ruby import leave_out_typed_ruby
 
 _FEWEST_COMIC_PAGES = 5
+_MOST_COMIC_WORDS = 600  # of a title page, credits and a blurb
+_MOST_COMIC_WORDS_A_PAGE = 25
 
 
 def make_book(
@@ -51,6 +54,7 @@ def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     """Label what is left out, and return where the sections start."""
     restore_mislabelled_text(manuscript.passages)
     leave_out_gutenberg(manuscript.passages)
+    leave_out_typed_ruby(manuscript.passages)
     find_notes(manuscript)
     listed = marks_from_contents(manuscript)
     leave_out_printed_contents(manuscript, {mark.index for mark in listed})
@@ -59,10 +63,22 @@ def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     return outline
 
 
+def _is_a_comic(manuscript: Manuscript, words: int) -> bool:
+    """A comic has a few words before or after its pictures. A picture book has them in between."""
+    pages = manuscript.picture_pages
+    if len(pages) < _FEWEST_COMIC_PAGES:
+        return False
+    # The first and the last picture may be the covers, which stand outside those words.
+    between = narrated(manuscript.passages[pages[1] : pages[-2]])
+    pages_of_text = {line.document for line in between if not line.text[-1].isdigit()}
+    is_one_sequence = len(pages) >= _FEWEST_COMIC_PAGES * len(pages_of_text)
+    is_brief = words <= min(_MOST_COMIC_WORDS, _MOST_COMIC_WORDS_A_PAGE * len(pages))
+    return words < len(pages) or (is_one_sequence and is_brief)
+
+
 def _require_text(path: Path, manuscript: Manuscript) -> None:
-    words, pictures = narrated_words(manuscript.passages), manuscript.picture_pages
-    # A comic has a title page, but not a word for each of its pictures.
-    if words < pictures and (pictures >= _FEWEST_COMIC_PAGES or not words):
+    words = narrated_words(manuscript.passages)
+    if _is_a_comic(manuscript, words) or (manuscript.picture_pages and not words):
         raise BookError(
             f"{path} has no text to narrate: its pages are pictures. "
             "Use an edition with text, or run the pages through OCR first."

@@ -67,6 +67,11 @@ _OTHER_FORMS = [
     (Rank.BARE, re.compile(rf"(?:(?:{_ENGLISH_CARDINAL})[- ]?){{1,2}}(?=\.?$|[:\n])", re.I)),
     (Rank.BARE, re.compile(rf"(?!\d){CJK_NUMBER}(?=$|[ 、\n])")),
 ]
+_TITLE_START = re.compile(r"[“‘«¿¡]|[A-ZÀ-ÞА-Я](?:[a-zß-ÿа-я'’]|[A-ZÀ-ÞА-Я]{2})|[AI] \w")
+_GLUED_FIGURES = re.compile(
+    rf"\s*(?i:(?:{_UNIT}) )?(?:[A-Z]\.)?\d{{1,3}}(?:\.\d{{1,3}})*[.:]?(?={_TITLE_START.pattern})"
+    r"(?![AI] \w|ST\b|ND\b|RD\b|TH\b)"
+)
 _LONGEST_LABEL = 60  # characters
 _PUNCTUATION = " \n.:,;—–-、．：·|)]"
 
@@ -102,6 +107,18 @@ def is_only_a_number(title: str) -> bool:
     """True of "XIV." and of "Chapter 3"."""
     numbering = numbering_of(title)
     return numbering is not None and not numbering.rest
+
+
+def end_of_glued_number(title: str, seam: int = 0) -> int:
+    """Where the number of "2.1The Pier" ends, or 0. `seam` is where two elements meet in it."""
+    if glued := _GLUED_FIGURES.match(title):
+        return glued.end()
+    # Without the markup, "IVThe" could not be told from "VMware".
+    number = title[:seam].lstrip()
+    is_glued = number == number.rstrip() and _TITLE_START.match(title, seam)
+    if is_glued and title[seam : seam + 3].isupper() and rank_of(number) is Rank.BARE:
+        return 0  # "I" and "NTRODUCTION"
+    return seam if is_glued and is_only_a_number(number) else 0
 
 
 def is_subsection(title: str) -> bool:

@@ -1,5 +1,6 @@
 """Reads an EPUB file into a manuscript."""
 
+import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -7,7 +8,7 @@ from typing import BinaryIO
 
 from audiobook.book import BlockKind
 from audiobook.errors import BookError
-from audiobook.manuscript import Entry, Manuscript, Passage, Reason, Run, leave_out
+from audiobook.manuscript import Entry, Manuscript, Passage, Reason, Run, leave_out, narrated
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.contents import navigation_names, read_contents
 from audiobook.readers.epub.lexicons import lexicon_names, read_lexicons
@@ -17,6 +18,8 @@ from audiobook.readers.html import Extractor
 from audiobook.readers.html.markup import Element, MarkupError, parse_page, tag_of
 from audiobook.readers.html.styles import MAX_STYLE_BYTES, StyleSheet
 from audiobook.structure.keywords import TITLE_PAGE, meanings_of
+
+_PAGE_NUMBER = re.compile(r"(?:(?:p[aá]g\w{1,3}|seite|p\.) ?)?\d+", re.IGNORECASE)
 
 
 def read(path: Path, file: BinaryIO) -> Manuscript:
@@ -54,7 +57,7 @@ def _best_contents(archive: Archive, package: Package, navigation: list[str]) ->
 def _read_spine(archive: Archive, package: Package, manuscript: Manuscript) -> None:
     chapter_addresses = {entry.address for entry in manuscript.contents if entry.address}
     sheet_of = _style_loader(archive)
-    for item in package.spine:
+    for item in package.spine if package.has_spine else _in_order(package, manuscript.contents):
         start = len(manuscript.passages)
         has_picture = not item.is_markup
         if item.is_markup and not (archive.find(item.name) and archive.size(item.name)):
@@ -66,9 +69,19 @@ def _read_spine(archive: Archive, package: Package, manuscript: Manuscript) -> N
             has_picture = next(root.iter("{*}img", "{*}svg"), None) is not None
         manuscript.anchors.setdefault(item.name, start)
         added = manuscript.passages[start:]
-        manuscript.picture_pages += has_picture and not any(passage.words for passage in added)
+        if has_picture and all(_PAGE_NUMBER.fullmatch(line.text) for line in narrated(added)):
+            manuscript.picture_pages.append(start)
         if item.name in package.non_linear:
             leave_out(added, Reason.NON_LINEAR)
+
+
+def _in_order(package: Package, contents: list[Entry]) -> list[Item]:
+    """The contents stand in for an empty spine. A page that they omit follows its neighbour."""
+    places = {name: place for place, name in enumerate(dict.fromkeys(e.document for e in contents))}
+    place, placed = -1, {}
+    for item in package.spine:
+        place = placed[item] = places.get(item.name, place)
+    return sorted(placed, key=placed.__getitem__)
 
 
 def _note_missing(archive: Archive, item: Item, manuscript: Manuscript) -> None:

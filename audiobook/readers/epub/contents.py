@@ -9,7 +9,7 @@ from audiobook.manuscript import Entry
 from audiobook.readers.epub.archive import Archive
 from audiobook.readers.epub.package import Package
 from audiobook.readers.html.markup import Element, attributes_of, parse_page, tag_of
-from audiobook.structure.numbering import Rank, is_only_a_number, rank_of
+from audiobook.structure.numbering import Rank, end_of_glued_number, is_only_a_number, rank_of
 
 _NCX = "application/x-dtbncx+xml"
 _ENTRY_TAGS = ("li", "navpoint")
@@ -75,6 +75,8 @@ def _title(entry: Element) -> str:
 def _without_strays(title: str) -> str:
     """Contents made from headings take in their page numbers, note markers and captions too."""
     title = " ".join(_BRACKETED_NUMBER.sub("", title).split())
+    if end := end_of_glued_number(title):
+        title = f"{title[:end]} {title[end:]}"
     last_sentence = _SENTENCE_END.split(title)[-1]
     is_chapter_number = rank_of(last_sentence) is Rank.CHAPTER and is_only_a_number(last_sentence)
     return last_sentence if is_chapter_number and not rank_of(title) else title

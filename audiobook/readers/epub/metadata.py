@@ -14,6 +14,7 @@ from audiobook.readers.epub.package import Field, Package
 from audiobook.readers.html.markup import attributes_of, parse_html, parse_page, tag_of, text_of
 
 _PLACEHOLDERS = {"unknown", "untitled", "[no data]", "[title here]", "[main title here]"}
+_LESSER_TITLES = {"subtitle", "collection", "edition"}
 _ISBN = re.compile(r"(?:urn:)?(?:isbn:?\s*)?(97[89]\d{10}|\d{9}[\dX])", re.IGNORECASE)
 _DATA_ADDRESS = re.compile(r"data:(image/[\w+.-]+);base64,(.*)", re.DOTALL)
 _SVG = "image/svg+xml"
@@ -33,7 +34,7 @@ def read_metadata(archive: Archive, package: Package) -> Metadata:
     series, series_index = _series(fields)
     identifiers = tuple(field.text.replace("-", "") for field in fields.named("identifier"))
     return Metadata(
-        title=fields.first("title") or archive.path.stem,
+        title=_title(fields) or archive.path.stem,
         authors=_authors(fields),
         language=fields.first("language") or "",
         series=series,
@@ -78,6 +79,17 @@ class _Fields:
         if detail := field.attributes.get(name):
             return [detail]
         return self._refinements[field.attributes.get("id") or "#", name]
+
+
+def _title(fields: _Fields) -> str | None:
+    """The one that is marked as the main title; else the first that is marked as nothing less."""
+
+    def rank(title: Field) -> int:
+        kinds = fields.about(title, "title-type")
+        return 0 if "main" in kinds else 1 + bool(_LESSER_TITLES.intersection(kinds))
+
+    titles = fields.named("title")
+    return min(titles, key=rank).text if titles else None
 
 
 def _authors(fields: _Fields) -> tuple[str, ...]:

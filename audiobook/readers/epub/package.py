@@ -1,6 +1,7 @@
 """The package document: what an EPUB holds, and in which order."""
 
 import io
+import re
 import zipfile
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from audiobook.readers.html.markup import Element, MarkupError, attributes_of, p
 
 # These scramble fonts so that they cannot be copied out. They are not DRM.
 _FONT_OBFUSCATION = {"http://www.idpf.org/2008/embedding", "http://ns.adobe.com/pdf/enc#RC"}
+_PAGE_SUFFIXES = (".xhtml", ".html", ".htm")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Item:
 
     @property
     def is_markup(self) -> bool:
-        by_name = self.name.lower().endswith((".xhtml", ".html", ".htm"))
+        by_name = self.name.lower().endswith(_PAGE_SUFFIXES)
         return by_name or "html" in self.media_type or self.media_type.endswith("xml")
 
 
@@ -47,6 +49,7 @@ class Package:
     spine: list[Item]
     non_linear: set[str]  # member names
     guide: dict[str, str]  # address -> what the publisher says stands there
+    has_spine: bool  # where it has none, `spine` holds the pages of the manifest
 
 
 def read_package(archive: Archive) -> Package:
@@ -64,6 +67,8 @@ def read_package(archive: Archive) -> Package:
             spine.setdefault(item.name, item)
             if is_linear != "no":
                 linear.add(item.name)
+    if not (has_spine := bool(spine)):
+        spine = {item.name: item for item in _pages_of(items)}
     _refuse_drm(archive, set(spine))
     guide = {
         address: (reference["type"] or "").lower()
@@ -72,7 +77,8 @@ def read_package(archive: Archive) -> Package:
     }
     # A book with no linear item at all is mislabelled, not empty.
     non_linear = set(spine) - linear if linear else set()
-    return Package(name, _fields(book.metadata), items, [*spine.values()], non_linear, guide)
+    fields = _fields(book.metadata)
+    return Package(name, fields, items, [*spine.values()], non_linear, guide, has_spine)
 
 
 def read_xml(archive: Archive, name: str) -> Element:
@@ -95,6 +101,19 @@ def _items(archive: Archive, package_name: str, package: Element) -> dict[str, I
         )
         items.setdefault(item.id, item)
     return items
+
+
+def _pages_of(items: dict[str, Item]) -> list[Item]:
+    """In the manifest's order, unless that is only the alphabet's, which puts 10 before 2."""
+    pages = [
+        item
+        for item in items.values()
+        if ("html" in item.media_type or item.name.lower().endswith(_PAGE_SUFFIXES))
+        and "nav" not in item.properties
+    ]
+    if pages == sorted(pages, key=lambda item: item.name):
+        pages.sort(key=lambda item: re.sub(r"\d+", lambda digits: digits[0].zfill(9), item.name))
+    return pages
 
 
 def _read_with_ebooklib(package: Element) -> Any:

@@ -10,6 +10,7 @@ from audiobook.book import Metadata
 from audiobook.errors import BookError
 from audiobook.manuscript import SCATTERED, Hint, Manuscript, Reason, Role
 from audiobook.readers.builder import SOLE_DOCUMENT, Context, PassageBuilder
+from audiobook.readers.html.lists import item_labels
 from audiobook.readers.html.markup import (
     Element,
     MarkupError,
@@ -19,6 +20,7 @@ from audiobook.readers.html.markup import (
     tag_of,
     text_of,
 )
+from audiobook.readers.html.pictures import initial_in, words_in
 from audiobook.readers.html.ruby import swap_unreadable_bases
 from audiobook.readers.html.styles import StyleSheet
 from audiobook.readers.html.traits import BLOCK_TAGS, TAGS_WITHOUT_TEXT, Traits, traits_of
@@ -72,6 +74,7 @@ class Extractor:
         self._sheet = sheet
         self._locate = locate
         self._chapter_addresses = chapter_addresses
+        self._labels: dict[Element, str] = {}  # of the items of ordered lists
 
     def extract(self, root: Element) -> None:
         swap_unreadable_bases(root)
@@ -91,6 +94,8 @@ class Extractor:
                 if traits.may_be_drop_capital and _is_one_capital(element):
                     self._builder.hold_for_rest_of_word()
                 self._cross_edge(traits, context)
+                if traits.tag == "li":
+                    self._builder.label_next_passage("")
                 self._builder.add_text(element.tail, context)
         self._builder.end_document()
 
@@ -154,8 +159,26 @@ class Extractor:
             builder.end_passage()  # an empty line
         elif traits.tag == "br":
             builder.break_line(context)
-        elif traits.tag == "img" and _is_pictured_capital(element, attributes.get("alt", "")):
-            builder.add_pictured_text(attributes["alt"], context)
+        elif traits.tag == "img" and attributes.get("alt"):
+            self._add_picture(element, context)
+        elif traits.tag in ("ol", "li"):
+            self._count_items(element, traits.tag)
+
+    def _count_items(self, element: Element, tag: str) -> None:
+        if tag == "ol":
+            self._labels.update(item_labels(element, self._sheet))
+        else:
+            self._builder.label_next_passage(self._labels.pop(element, ""))
+
+    def _add_picture(self, image: Element, context: Context) -> None:
+        before = self._builder.end_of_line
+        if initial := initial_in(image, before):
+            self._builder.add_pictured_text(initial, context)
+            self._builder.hold_for_rest_of_word()
+        elif not (context.cut or context.link or context.left_out) and (
+            words := words_in(image, before, self._sheet)
+        ):
+            self._builder.add_pictured_text(words, context)
 
 
 def _confirmed_reason(element: Element, traits: Traits) -> Reason | None:
@@ -173,14 +196,6 @@ def _confirmed_reason(element: Element, traits: Traits) -> Reason | None:
 def _is_one_capital(element: Element) -> bool:
     text = text_of(element)
     return text.isupper() and bool(_CAPITAL.fullmatch(text))
-
-
-def _is_pictured_capital(image: Element, alt: str) -> bool:
-    """Whether a picture is the first letter of the word that follows it."""
-    parent = image.getparent()
-    following = image.tail or (parent.tail if parent is not None and len(parent) == 1 else None)
-    next_letter = (following or "")[:1]
-    return len(alt) == 1 and alt.isupper() and next_letter.isalpha() and next_letter != alt
 
 
 def _hint_of(element: Element, phonemes: str | None, alphabet: str) -> Hint | None:

@@ -14,6 +14,8 @@ _PROPERTIES = {
     "display",
     "float",
     "font-family",
+    "list-style",
+    "list-style-type",
     "font-size",
     "font-weight",
     "vertical-align",

@@ -115,6 +115,7 @@ class Traits:
         self.is_scene_break = tag == "hr" or (is_block and bool(classes & _SCENE_BREAK_CLASSES))
         self.is_note = bool(semantics & _NOTE_SEMANTICS or classes & _NOTE_CLASSES)
         self.may_be_drop_capital = is_initial
+        self.is_set_aside = self.is_line or style.get("float") in ("left", "right")
         self.is_raised = tag == "sup" or style.get("vertical-align") == "super"
         self.is_bold = tag in ("b", "strong") or style.get("font-weight") in _BOLD_WEIGHTS
         self.size = 1.2 if tag == "big" else font_size(style)

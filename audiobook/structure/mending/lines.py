@@ -11,12 +11,12 @@ from statistics import median
 from typing import NamedTuple
 
 from audiobook.book import CJK, BlockKind
-from audiobook.manuscript import LINE_BREAK, SCATTERED, Passage, Reason, Run
+from audiobook.manuscript import LINE_BREAK, SCATTERED, Passage, Reason, Run, columns
 from audiobook.structure.keywords import reads_as_prose
 from audiobook.structure.mending.runs import cut_at, raw_text
 from audiobook.structure.mending.vocabulary import HYPHENS
 
-# Lengths are in columns, of which a Chinese or Japanese character takes two.
+# Lengths are in columns.
 _LINE_WIDTHS = range(28, 141)
 _USUAL_VERSE_LINE = 50
 _LONG_LINE = 60  # a title, a signature or a line of verse is seldom longer
@@ -29,7 +29,6 @@ _BROKEN_SHARE = 0.02  # of a book's paragraphs
 _INNER_STOPS_FOR_EACH_AT_AN_END = 2
 
 _BETWEEN_PAGES = {*SCATTERED, Reason.NOTES, Reason.HIDDEN}
-_WIDE = re.compile(f"[{CJK}]")
 _INNER_STOP = re.compile(r"[.,;:!?।][\"'”’»]? |[，。、；：！？](?=.*\w)")
 _SENTENCE_ENDS = tuple(".!?।。！？")
 _INNER_SENTENCE_END = re.compile(r"[.!?।][\"'”’»]? |[。！？](?=.*\w)")
@@ -49,7 +48,7 @@ class _Junction(NamedTuple):
 def has_broken_paragraphs(passages: list[Passage]) -> bool:
     """Whether so many paragraphs stop in mid-sentence that the book's were made by a converter."""
     breaks = sum(
-        _breaks_a_sentence(before.text, after.text) and _columns(before.text) >= _LONG_LINE
+        _breaks_a_sentence(before.text, after.text) and columns(before.text) >= _LONG_LINE
         for before, after, _ in _junctions(passages)
     )
     return breaks >= max(_FEWEST_BREAKS, _BROKEN_SHARE * len(passages))
@@ -106,14 +105,14 @@ def _as_paragraphs(passage: Passage) -> list[Passage]:
 
 def _wrap_width(pairs: list[tuple[str, str]]) -> float | None:
     """The usual width of lines, each given with the next, if they are wrapped prose."""
-    lengths = [_columns(line) for line, following in pairs if _breaks_a_sentence(line, following)]
+    lengths = [columns(line) for line, following in pairs if _breaks_a_sentence(line, following)]
     if len(lengths) < _FEWEST_BREAKS or int(width := median(lengths)) not in _LINE_WIDTHS:
         return None
 
     def is_full(length: int) -> bool:
         return _FULL_SHARE * width <= length <= width / _FULL_SHARE
 
-    full = [line for line, _ in pairs if is_full(_columns(line))]
+    full = [line for line, _ in pairs if is_full(columns(line))]
     inner_stops = sum(len(_INNER_STOP.findall(line)) for line in full)
     is_prose = inner_stops > _INNER_STOPS_FOR_EACH_AT_AN_END * sum(map(reads_as_prose, full))
     if width < _USUAL_VERSE_LINE:  # enjambed verse passes that test, but seldom this one
@@ -129,14 +128,14 @@ def _runs_on(junction: _Junction, width: float | None, is_converted: bool) -> bo
     is_open = _is_unfinished(line)
     if not (width or is_open):
         return False
-    length = _columns(line)
+    length = columns(line)
     is_full = length >= (_FULL_SHARE * width if width else _LONG_LINE)
     if _breaks_a_sentence(line, following):
         if width or is_converted or line[-1] in HYPHENS:
             return length >= _FULL_SHARE * _LINE_WIDTHS.start or junction.turns_page
         return (is_broken and is_full) or (following[0].islower() and length > _LONGEST_VERSE_LINE)
     is_title = following.isupper() or (
-        not reads_as_prose(following) and _columns(following) < _FULL_SHARE * (width or _LONG_LINE)
+        not reads_as_prose(following) and columns(following) < _FULL_SHARE * (width or _LONG_LINE)
     )
     if is_title or not is_full or junction.before.prominence != junction.after.prominence:
         return False
@@ -158,11 +157,6 @@ def _is_unfinished(line: str) -> bool:
     if end == ".":
         return bool(_ABBREVIATED_TITLE.search(line[-6:]))
     return end in ",;，、" or (not reads_as_prose(line) and end not in '”’"»)]」』')
-
-
-def _columns(text: str) -> int:
-    is_wide = _WIDE.search(text[:2] + text[-2:])
-    return len(text) + (len(_WIDE.findall(text)) if is_wide else 0)
 
 
 def _joined(lines: list[Passage]) -> Passage:

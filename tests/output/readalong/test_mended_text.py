@@ -15,6 +15,11 @@ def shown(path):
     ("body", "expected"),
     [
         ("<p>A pre-\ncipice. A mule.</p>", ["A pre- cipice.", "A mule."]),
+        ("<ol><li>Go on. Stop.</li><li>Rest.</li></ol>", ["G", "Go on.", "Stop.", "R", "Rest."]),
+        ('<p>If <img alt="x"/> is big, stop. Go.</p>', ["If is big, stop.", "Go."]),
+        ('<div><img alt="W"/></div>\n<p> HEN it fell. Go.</p>', ["HEN it fell.", "Go."]),
+        ("<h1>2.1The Pier</h1><p>Go.</p>", ["2.1The Pier", "Go."]),
+        ("<p>山《やま》だ。｜川《かわ》へ行く。</p>", ["山《やま》だ。", "川《かわ》へ行く。"]),
         ("<p>河 面结 了冰。船 夫走了。</p>", ["河 面结 了冰。", "船 夫走了。"]),
         (
             f"<p>{OPENING} the pi-</p><p>ano. He spat.</p>",
