@@ -82,7 +82,8 @@ def divide(passages: list[Passage], marks: list[SectionMark], metadata: Metadata
 def _sections(
     passages: list[Passage], marks: list[SectionMark], metadata: Metadata
 ) -> Iterator[Section]:
-    names = {gist(name) for name in (metadata.title, *metadata.authors)}
+    main_title = metadata.title.partition(":")[0]
+    names = {gist(name) for name in (metadata.title, main_title, *metadata.authors)}
     has_begun = False
     for mark, end in zip(marks, ends_of(marks, len(passages)), strict=True):
         section = Section(mark.title, passages[mark.index : end], mark.depth)

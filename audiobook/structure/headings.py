@@ -57,7 +57,8 @@ def best_headings(lines: Lines, printed_contents: set[str]) -> list[SectionMark]
         _in_capitals(lines),
         _in_title_case(lines),
     ):
-        if len(depths) >= 2 and _are_far_apart(lines, depths):
+        is_spread = _divides(lines, depths, largest_share=0.95)
+        if len(depths) >= 2 and is_spread and _are_far_apart(lines, depths):
             return _titled(lines, dict.fromkeys(listed, max(depths.values())) | depths)
     return _titled(lines, marked)
 
@@ -171,11 +172,18 @@ def _prominent(lines: Lines) -> Depths:
         index: passage.prominence
         for index, passage in lines.items()
         if passage.prominence > body_size and _could_be_a_title(passage)
+        if not _is_within_a_sentence(lines, index)
     }
     uses = Counter(sizes.values())
     ranked = sorted(uses, reverse=True)
     smallest = next((size for size in ranked if uses[size] >= _FEWEST_USES_OF_A_TITLE_SIZE), 0)
     return {index: ranked.index(size) for index, size in sizes.items() if size >= smallest}
+
+
+def _is_within_a_sentence(lines: Lines, index: int) -> bool:
+    """True of a name that has a line to itself, between "translated by" and "for"."""
+    before, after = lines.get(index - 1), lines.get(index + 1)
+    return bool(before and after and before.text[-1].islower() and after.text[0].islower())
 
 
 def _in_capitals(lines: Lines) -> Depths:
@@ -220,6 +228,6 @@ def _titled(lines: Lines, depths: Depths) -> list[SectionMark]:
 
 def _is_subtitle(passage: Passage) -> bool:
     text = passage.text
-    is_clause = reads_as_prose(text) or "，" in text
+    is_clause = reads_as_prose(text.removesuffix("etc.")) or "，" in text
     is_title = text.isupper() or not is_clause or (text.istitle() and " " in text)
     return passage.kind is BlockKind.HEADING or (_could_be_a_title(passage) and is_title)

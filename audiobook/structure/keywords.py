@@ -109,6 +109,7 @@ IMPRINT_SIGNS = [
     _any(r"creative ?commons|\bcc[ -]by\b|\bsous licence\b|\blicensed under\b|con la licenza"),
     _any(r"^(cover|jacket|book|interior) (design|art|image|photo|illustration)\w*( by|:| ©)"),
     _any(r"^(t[ií]tulo|titre|titolo) originale?\b|^original title\b|\b\d\. vydání"),
+    _any(r"\bpublic domain dedication\b|^this e-?book (was produced|is the product of)\b"),
 ]
 
 GUTENBERG_START = _any(r"^\W*start of (the|this) project gutenberg", r"\*end\*? ?the small print")

@@ -36,7 +36,7 @@ _MOST_PROSE_WORDS = {
 }
 _RUN_OVER_FILES = {Reason.INDEX, Reason.NOTES}
 _INDEX_LINE = re.compile(r"\d\W{0,2}n?$|\b[Ss]ee\b")
-_NOTE_LINE = re.compile(r"\W{0,2}\d|[*†‡]")
+_NOTE_LINE = re.compile(r"\W{0,2}\d|[*†‡]|.*↩")
 _QUOTATION_MARKS = tuple('"“‘«—–「')
 _END_WORDS = 1500  # A page this near to the book's start or end is at that end.
 _END_PARTS = 20  # In a long book, so is a page in the first or last twentieth.
