@@ -61,6 +61,9 @@ class Reason(StrEnum):
     TYPED_RUBY = "typed ruby readings"
     TYPESETTING = "typesetting notes"
     REPEATED_TITLES = "repeated titles"
+    COMMENTS = "comments"
+    DELETED = "deleted text"
+    SITE = "site's menus and margins"
 
 
 # What a printer, a site or a scanner puts in among a book's lines.

@@ -28,3 +28,12 @@ def read_file(tmp_path):
         return read_book(tmp_path / name, **options)
 
     return write_and_read
+
+
+@pytest.fixture
+def read_bytes(tmp_path):
+    def write_and_read(name, data, **options):
+        (tmp_path / name).write_bytes(data)
+        return read_book(tmp_path / name, **options)
+
+    return write_and_read

@@ -6,14 +6,18 @@ import re
 import unicodedata
 from functools import lru_cache
 from html.entities import html5
+from pathlib import Path
 from urllib.parse import unquote
 
 from lxml import etree
 
+from audiobook.errors import BookError
 from audiobook.readers.decoding import decode_markup, is_binary
 from audiobook.readers.html.repair import repair_html
 
 Element = etree._Element
+
+MAX_TAGS = 3_000_000
 
 _XML_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
 _NAMED_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)(\w+;)")
@@ -24,6 +28,15 @@ _WINDOWS_REFERENCE = re.compile(r"&#(?:12[89]|1[3-5]\d|x[89][\da-f]);", re.IGNOR
 
 class MarkupError(ValueError):
     """The bytes are not markup, or not all of their text can be reached."""
+
+
+def check_tag_count(path: Path, count: int) -> None:
+    """A tag costs far more memory than its bytes, so a small file could hold too many."""
+    if count > MAX_TAGS:
+        raise BookError(
+            f"{path} holds {count:,} tags of markup, over the limit of {MAX_TAGS:,}. "
+            "Split it into smaller files."
+        )
 
 
 def parse_xml(data: bytes) -> Element:

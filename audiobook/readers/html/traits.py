@@ -38,6 +38,7 @@ _LEFT_OUT_BY_SEMANTICS = {
     Reason.NOTES: _names("footnotes endnotes rearnotes"),
     Reason.NOTE_MARKERS: _names("noteref backlink referrer"),
     Reason.PAGE_NUMBERS: _names("pagebreak"),
+    Reason.SITE: _names("sitefurniture"),  # which the reader of web pages marks
 }
 _NOTE_SEMANTICS = _names("footnote endnote rearnote annotation")
 
