@@ -13,6 +13,7 @@ from audiobook.text.english.dictionary import Dictionary
 from audiobook.text.english.endings import with_ending
 from audiobook.text.english.heteronyms import sense_of
 from audiobook.text.english.rules import english_rules
+from audiobook.text.english.word_forms import with_word_forms
 from audiobook.text.espeak import guess_english
 from audiobook.text.phonemiser import Sound
 from audiobook.text.tagger import tagger_folder
@@ -80,7 +81,7 @@ class English(G2P):  # type: ignore[misc]
                 tokens.append(_token(text, start, end - 1, word.tag_))
                 start = end - 1
             tokens.append(_token(text, start, end, word.tag_))
-        return tokens
+        return with_word_forms(tokens, self.lexicon, text)
 
 
 def _token(text: str, start: int, end: int, tag: str) -> MToken:
