@@ -9,9 +9,8 @@ from misaki.en import G2P, PUNCT_TAGS, TokenContext
 from misaki.token import MToken
 from spacy.language import Language
 
-from audiobook.text.english.dictionary import Dictionary
 from audiobook.text.english.endings import with_ending
-from audiobook.text.english.heteronyms import sense_of
+from audiobook.text.english.heteronyms import DictionaryWithSenses, tag_of
 from audiobook.text.english.rules import english_rules
 from audiobook.text.english.word_forms import with_word_forms
 from audiobook.text.espeak import guess_english
@@ -40,7 +39,7 @@ MToken.Underscore = _Extras
 
 
 @cache
-def _tagger() -> Language:
+def load_tagger() -> Language:
     return spacy.load(tagger_folder(), exclude=_UNUSED_PARTS)
 
 
@@ -48,7 +47,7 @@ class English(G2P):  # type: ignore[misc]
     def __init__(self, british: bool) -> None:
         # misaki's own constructor would run pip to install the tagger.
         self.rules = english_rules(british)
-        self.lexicon = Dictionary(british)
+        self.lexicon = DictionaryWithSenses(british)
         self.british = british
         self.version = None
         self.unk = ""
@@ -75,12 +74,12 @@ class English(G2P):  # type: ignore[misc]
 
     def tokenize(self, text: str, *markup: object) -> list[MToken]:
         tokens = []
-        for word in _tagger()(text):
+        for word in load_tagger()(text):
             start, end = word.idx, word.idx + len(word)
             if word.text.endswith(".") and len(word) > 1:  # "P.M.": a dot still here is a full stop
                 tokens.append(_token(text, start, end - 1, word.tag_))
                 start = end - 1
-            tokens.append(_token(text, start, end, word.tag_))
+            tokens.append(_token(text, start, end, tag_of(word)))
         return with_word_forms(tokens, self.lexicon, text)
 
 
@@ -89,8 +88,6 @@ def _token(text: str, start: int, end: int, tag: str) -> MToken:
     word, phonemes = text[start:end], None
     if all(character in MARKS for character in word):
         phonemes = word
-    elif sense := sense_of(text, start, end, tag):
-        tag, phonemes = (tag, sense.strip("/")) if sense[0] == "/" else (sense, None)
     elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
         tag = "XX"
     return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, _Extras())
