@@ -20,7 +20,8 @@ _FEWEST_BEATS = 5  # the model says a shorter chunk badly
 _KANA = r"\p{Hiragana}\p{Katakana}"
 _BEAT = regex.compile(rf"[\p{{Han}}\d]|[{_KANA}]{{1,2}}|(?:[^\W\d\p{{Han}}{_KANA}]|'){{1,8}}")
 # Each pattern ends where the next piece would start.
-_SENTENCE_END = regex.compile(r"[.!?…][”)]* (?=[“(—' ]{0,6}[^\W\p{Ll}])(?<!\b\p{Lu}\. )")
+# The rules have taken the dots off initials and abbreviations, so each that is left is a full stop.
+_SENTENCE_END = regex.compile(r"[.!?…][”)]* (?=[“(—' ]{0,6}[^\W\p{Ll}])")
 _CLAUSE_ENDS = (
     regex.compile(r"[;:!?.…—][”)]* "),
     regex.compile(r"[,”)] | (?=[(“])"),

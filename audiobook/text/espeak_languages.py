@@ -8,35 +8,17 @@ from itertools import accumulate, pairwise
 import regex
 
 from audiobook.text import espeak
-from audiobook.text.figures import is_code, only_digits
+from audiobook.text.hindi import HINDI
 from audiobook.text.phonemiser import Sound, phrase_by_phrase
-from audiobook.text.rewriting import Rule, Rules, one_of, table
+from audiobook.text.rewriting import Rules
 from audiobook.text.romance_tables import FRENCH, ITALIAN, PORTUGUESE, SPANISH
-from audiobook.text.typography import CHARACTERS, PUNCTUATION, leftovers
 
-_HINDI_SIGNS = table("% = प्रतिशत, & = और, + = जमा, = = बराबर")
-_HINDI_TITLES = table("डॉ डा = डॉक्टर, प्रो = प्रोफ़ेसर, पं = पंडित, कि.मी = किलोमीटर, रु = रुपये")
-# espeak says Hindi's whole numbers itself.
-_HINDI: Rules = (
-    *CHARACTERS,
-    Rule(rf"\b({one_of(_HINDI_TITLES)})[.॰]", lambda m: _HINDI_TITLES[m[1]] + " "),
-    Rule(r"(?<=\p{Devanagari} ?)\|+", "।"),  # a typist's danda
-    *PUNCTUATION,
-    Rule(r"(?<![\d,])\d{1,3}(?:,\d\d\d?)*,\d{3}(?!\d)", lambda m: only_digits(m[0])),
-    Rule(r"₹ ?(\d+(?:\.\d+)?)", r"\1 रुपये"),
-    Rule(r"(?<=\d)\.(\d+)", lambda m: f" दशमलव {' '.join(m[1])}"),
-    Rule(r"(?<=\d)[-–](?=\d)", " से "),
-    Rule(r"(?<=\d):(?:00\b)?", " "),
-    Rule(r"\d+", lambda m: " ".join(m[0]) if is_code(m[0]) or m[0][9:] else None),
-    Rule(one_of(_HINDI_SIGNS), lambda m: f" {_HINDI_SIGNS[m[0]]} "),
-    *leftovers(r"\p{Devanagari}"),
-)
 _VOICES = {
     "es": ("es", SPANISH.rules()),
     "fr": ("fr-fr", FRENCH.rules()),
     "it": ("it", ITALIAN.rules()),
     "pt": ("pt-br", PORTUGUESE.rules()),
-    "hi": ("hi", _HINDI),
+    "hi": ("hi", HINDI),
 }
 # Before a word from the lexicon or another language, "l'" stands alone, and espeak would spell it.
 _ELIDED = regex.compile(r"(?i)(?:qu|[cdjlmnstv])'$")

@@ -8,48 +8,20 @@ import regex
 import unidic_lite
 from fugashi import Tagger
 from misaki.cutlet import HEPBURN, Cutlet
-from num2words import num2words
 
 from audiobook.text.espeak import guess_english
-from audiobook.text.figures import is_code
+from audiobook.text.japanese_rules import JAPANESE_RULES, LETTERS
 from audiobook.text.phonemiser import Sound, phrase_by_phrase
-from audiobook.text.rewriting import Rule, Rules, one_of, table
-from audiobook.text.typography import CHARACTERS, PUNCTUATION, between_figures, leftovers
 
-_SIGNS = table("""
-    % = パーセント, & = アンド, + = プラス, = = イコール, °C ° = 度, km = キロメートル,
-    kg = キログラム, cm = センチ
-""")
-_JAPANESE = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_INSIDE_WORD = regex.compile(r"ッ\p{Katakana}|\p{Katakana}ン")  # MeCab cuts unknown words there
 _REPEAT_MARKS = "々ゝゞヽヾ"
 _ENDINGS = (*"るうくすむぐつぶい", "める", "える", "れる", "てる", "ける", "しい")
 # The dictionary's first reading of these is one that prose seldom means.
 _USUAL_READINGS = {"私": "βataɕi", "日本": "ɲihoɴ"}
 
 
-def _number(digits: str) -> str:
-    """In kanji, from which MeCab knows that "1人" is "hitori"."""
-    if is_code(digits):
-        return " ".join(map(_number, digits))
-    return str(num2words(int(digits), lang="ja")).replace("零", "ゼロ")
-
-
-_RULES: Rules = (
-    *CHARACTERS,
-    *PUNCTUATION,
-    *between_figures(to="から"),
-    Rule(r"¥(\d+)", r"\1円", in_word=True),
-    Rule(r"\$([\d.]+)", r"\1ドル", in_word=True),
-    Rule(r"(?<!\d)(\d\d?):(\d\d)(?!\d)", lambda m: f"{m[1]}時" + f"{int(m[2])}分" * (m[2] != "00")),
-    Rule(rf"(?<![a-z]){one_of(_SIGNS)}(?![a-z])", lambda m: _SIGNS[m[0]], in_word=True),
-    Rule(r"(?<=\d)\.(\d+)", lambda m: "点" + " ".join(m[1]), in_word=True),
-    Rule(r"\d+", lambda m: _number(m[0]), in_word=True),
-    *leftovers(_JAPANESE),
-)
-
-
 class Japanese(Cutlet):  # type: ignore[misc]
-    rules = _RULES
+    rules = JAPANESE_RULES
 
     def __init__(self) -> None:
         # Left to itself, MeCab prefers the package `unidic`, which installs without its data.
@@ -66,7 +38,7 @@ class Japanese(Cutlet):  # type: ignore[misc]
         return False  # only MeCab can tell
 
     def _words(self, phrase: str) -> Iterator[Sound]:
-        for run in regex.finditer(rf"(?P<native>[{_JAPANESE}]+)|\w[^\s{_JAPANESE}]*", phrase):
+        for run in regex.finditer(rf"(?P<native>[{LETTERS}]+)|\w[^\s{LETTERS}]*", phrase):
             if not run["native"]:
                 yield Sound(*run.span(), guess_english(run[0]), guessed=True)
                 continue
@@ -81,7 +53,18 @@ class Japanese(Cutlet):  # type: ignore[misc]
         """Each word and its phonemes, which misaki itself returns only joined."""
         self._heard = []
         self(text)
-        return self._heard
+        words: list[tuple[str, str]] = []
+        for word, phonemes in self._heard:
+            if (
+                words
+                and phonemes
+                and words[-1][1]
+                and _INSIDE_WORD.fullmatch(words[-1][0][-1] + word[0])
+            ):
+                words[-1] = (words[-1][0] + word, words[-1][1] + phonemes)
+            else:
+                words.append((word, phonemes))
+        return words
 
     def _guess(self, text: str, start: int, end: int) -> str:
         """misaki leaves out a word that MeCab does not know, so it is read by the character."""

@@ -63,7 +63,7 @@ PUNCTUATION: Rules = (
     Rule(r"(?<=\d)(?:—|--)(?=\d)", "–"),
     Rule(r" ?(?:[—―⸺⸻─]+|--+) ?", " — "),
     Rule(rf"(?:(?:^| )[-–](?: |$)|–)(?!{_IN_RANGE})", " — "),
-    Rule(r"(?<=\p{L})[’‘`](?=\p{L})", "'"),
+    Rule(r"(?<=\p{L})[’‘`](?=\p{L})|(?<=\d)’(?=s\b)", "'"),
     Rule(rf"’(?<![\p{{L}}\d.,;:!?…]’)(?=[\p{{L}}\d])|‘(?={ELISIONS})", "'"),  # ’tis, ’em
     # "The boys’" and "un po’" close no quotation, and are set aside while the marks are read.
     Rule(rf"['’](?<=\p{{L}}.)(?!\w)(?<!{_QUOTE_IS_OPEN})", "ʼ", in_word=True),
@@ -75,12 +75,10 @@ PUNCTUATION: Rules = (
 )
 
 
-def between_figures(to: str) -> Rules:
-    """For Chinese and Japanese: thousands' commas go, and a dash in a range is the word `to`."""
-    return (
-        Rule(r"(?<=\d),(?=\d{3}(?!\d))", ""),
-        Rule(r"(?<=\d)[-–~～〜](?=\d)", to, in_word=True),
-    )
+# In a language that is not printed in Latin letters, "J. K. Rowling" ends no sentence.
+FOREIGN_INITIALS = Rule(
+    r"(?<![a-zA-Z\d])[A-Z]\K\.(?:(?= ?[A-Z])|(?<=[A-Z]\. ?[A-Z]\.)(?= ?\w))", " "
+)
 
 
 def _in_latin_letters(match: Match) -> str:

@@ -24,6 +24,25 @@ SENTENCES = [
 PIECES = [
     *"0123456789 .,:;-–—/'’‘\"“”()[]$£%°½²_*&#@\n",
     *("  ", "I", "IV", "Chapter ", "Henry ", "St.", "No. ", "s.", "d.", "p.m.", "May ", "km", "A"),
+    *(
+        "=",
+        "<",
+        "->",
+        "^",
+        "⁻",
+        "ⁿ",
+        "₂",
+        "π",
+        "×",
+        "x",
+        "H",
+        "h",
+        "€",
+        "HP",
+        "Matt. ",
+        ", Va",
+        "時",
+    ),
     *("word", "NASA", "b-b", "İ", "é", "ß", "Я", "λ", "漢", "々", "っ", "ー", "क", "ि", "\ud800"),
 ]
 odd_text = st.lists(st.sampled_from(PIECES) | st.characters(), max_size=25).map("".join)

@@ -69,7 +69,7 @@ CAPITALS: Rules = (
                 _in_capitals,
                 in_word=True,
             ),
-            Rule(r"\bA(?= \p{Ll})", "a"),  # the letter's name has been respelt by now
+            Rule(r"(?<![\w.])A(?= \p{Ll})", "a"),  # the letter's name has been respelt by now
         ),
     ),
 )

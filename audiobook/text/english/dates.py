@@ -2,6 +2,7 @@
 
 from audiobook.text.english.context import DOT, DOT_BEFORE_NAME
 from audiobook.text.english.numbers import YEAR, cardinal, ordinal, two_digits, year
+from audiobook.text.english.quantities import counted
 from audiobook.text.rewriting import Match, Rule, Rules, one_of, table
 
 _MONTHS = table("""
@@ -13,12 +14,19 @@ _WEEKDAYS = table("""
     Mon = Monday, Tue Tues = Tuesday, Wed = Wednesday, Thu Thur Thurs = Thursday, Fri = Friday,
     Sat = Saturday, Sun = Sunday
 """)
-_LIFE_EVENTS = table("b = born, d = died, r = reigned")
+_LIFE_EVENTS = table("b = born, d = died, r = reigned, fl = flourished")
 _MONTH = one_of([*_MONTH_NAMES, *map(str.upper, _MONTH_NAMES)])
-_SHORT_MONTH = one_of(_MONTHS.keys() - {"May"})
+_SHORT_MONTH = one_of(form for month in _MONTHS.keys() - {"May"} for form in (month, month.upper()))
+_OF_THE_MONTH = table("inst = instant, ult = ultimo, prox = proximo")
 _DAY = r"(?:3[01]|[12]\d|0?[1-9])"
 _SUFFIX = r"(?:st|nd|rd|th|d)?\b"
 _HALF_DAY = r"(?i:(?P<half>[ap])(?:\. ?m|m)\b)"
+_AFTER_TIME = r"(?:train|express|bus|boat|sharp|tomorrow|tonight|in the (?:morning|evening))"
+_A_TRAIN = r"(?<=\b(?:by|caught|catch|missed|on) the [\d.]+)(?=[,.;!?”]\D|\.?$| (?:from|to|and)\b)"
+
+
+def _month(match: Match) -> str:
+    return _MONTHS[match[1].title()]
 
 
 def _numeric_date(match: Match) -> str:
@@ -46,8 +54,19 @@ def _clock(match: Match) -> str:
     return f"{hour} o'clock" if 1 <= int(match["hour"]) <= 12 else f"{hour} hundred"
 
 
+def _with_seconds(match: Match) -> str:
+    """With no hours it is a length of time, as on a timer."""
+    hours, minutes = int(match[1]), int(match[2])
+    seconds = counted(f"{int(match[3])}{match[4] or ''}", "second")
+    if hours and minutes:
+        return f"{cardinal(hours)} {two_digits(match[2])} and {seconds}"
+    longer = [counted(str(n), unit) for n, unit in ((hours, "hour"), (minutes, "minute")) if n]
+    return " and ".join(longer + [seconds] * (not longer or not seconds.startswith("zero s")))
+
+
 def _military(match: Match) -> str:
-    return f"{two_digits(match[1])} {'hundred' if match[2] == '00' else two_digits(match[2])}"
+    minutes = "hundred" if match[2] == "00" else two_digits(match[2])
+    return f"{two_digits(match[1])} {minutes}" + " hours" * bool(match["short"])
 
 
 DATES: Rules = (
@@ -60,8 +79,11 @@ DATES: Rules = (
         rf"(?P<year>{YEAR}|(?<=/)\d\d)\b(?![/.-]\d)",
         _numeric_date,
     ),
-    Rule(rf"\b({_SHORT_MONTH})(?:\.(?= ?\d)|(?= \d))", lambda m: _MONTHS[m[1]]),  # Jan. 5
-    Rule(rf"\d{_SUFFIX} (?:of )?\K({_SHORT_MONTH})\b{DOT}", lambda m: _MONTHS[m[1]]),  # 5th of Jan.
+    Rule(rf"\b({_SHORT_MONTH})(?:\.(?= ?\d)|(?= \d))", _month),  # Jan. 5
+    Rule(rf"\d{_SUFFIX} (?:of )?\K({_SHORT_MONTH})\b{DOT}", _month),  # 5th of Jan.
+    Rule(  # the 3d inst.
+        rf"\d(?:st|nd|rd|th|d)\.? \K({one_of(_OF_THE_MONTH)})\b{DOT}", lambda m: _OF_THE_MONTH[m[1]]
+    ),
     Rule(  # Mon., Feb. 2
         rf"\b({one_of(_WEEKDAYS)})\.?(?=,? (?:{_DAY}{_SUFFIX} )?{_MONTH})",
         lambda m: _WEEKDAYS[m[1]],
@@ -70,6 +92,7 @@ DATES: Rules = (
         rf"(?<![\w.,:]|(?i:chapter|part|book) ){_DAY}(?=[-–]{_DAY} {_MONTH}\b)",
         lambda m: f"the {ordinal(m[0])}",
     ),
+    Rule(rf"(?<=\d{{4}}) ?[-–] ?(?={_DAY} {_MONTH}\b|{_MONTH} \d)", " to "),
     Rule(rf"(?<=(?:st|nd|rd|th))[-–](?={_DAY} {_MONTH}\b)", " to "),
     Rule(  # 5 May
         rf"(?<![\w.,:]|(?i:chapter|part|book) )(?P<day>{_DAY}){_SUFFIX}(?= {_MONTH}\b(?! {_DAY}\b))"
@@ -84,25 +107,35 @@ DATES: Rules = (
     Rule(r"(?<=\d) ?(?:B\. ?C|BC|b\.c)\b" + DOT, " B.C"),
     Rule(r"(?<=\d) ?(?:A\. ?D|AD|a\.d)\b" + DOT + r"|\b(?:A\. ?D\.|AD)(?= \d)", " A.D"),
     Rule(r"(?<!\d ?)\b(?:c|ca)\. ?(?=\d{3,4}s?\b)", "circa "),
-    Rule(r"(?<=[(,;] ?)([bdr])\. ?(?=\d{4})", lambda m: f"{_LIFE_EVENTS[m[1]]} "),
+    Rule(r"(?<=[(,;] ?)([bdr]|fl)\. ?(?=\d{4})", lambda m: f"{_LIFE_EVENTS[m[1]]} "),
 )
 
 TIMES: Rules = (
     # 10.15 p.m.
     Rule(rf"\b(?:1[0-2]|0?\d)\K\.(?=[0-5]\d ?(?:{_HALF_DAY}|o'clock))", ":", in_word=True),
+    Rule(  # by the 3.10 train
+        rf"(?<![\d.])(?:1[0-2]|[1-9])\K\.(?=[0-5]\d(?: {_AFTER_TIME}\b|{_A_TRAIN}))",
+        ":",
+        in_word=True,
+    ),
     Rule(r"(?<=\d:\d\d)[-–](?=\d)", " to "),
     Rule(rf"(?<=\d) ?{_HALF_DAY}{DOT_BEFORE_NAME}", lambda m: f" {m['half'].upper()}.M"),
     Rule(r"(?<=\.M) ?[-–] ?(?=\d)", " to "),
-    Rule(  # 1:02:03
-        r"(?<![\d:])(\d\d?):([0-5]\d):([0-5]\d)(?![\d:])",
-        lambda m: f"{cardinal(int(m[1]))} {two_digits(m[2])} and {cardinal(int(m[3]))} seconds",
+    Rule(r"(?<![\d:])(\d\d?):([0-5]\d):([0-5]\d)(\.\d++)?(?![\d:])", _with_seconds),  # 1:02:03
+    Rule(  # a runner's 3:59.4
+        r"(?<![\d:])(\d\d?):([0-5]\d)(\.\d++)",
+        lambda m: f"{cardinal(int(m[1]))} {two_digits(m[2])} {cardinal(m[3])}",
     ),
     Rule(  # 9:05
         r"(?<![\d:])(?P<hour>2[0-4]|[01]?\d):(?P<minutes>[0-5]\d)(?![\d:])"
         r"(?=(?P<named> (?:[AP]\.M|o'clock|noon|midnight))?)",
         _clock,
     ),
-    Rule(r"\b(0\d)([0-5]\d)(?= (?:hours|hrs))", _military),  # 0800 hours
+    Rule(  # 0800 hours, at 1430 hours
+        r"\b(0\d|(?<=\b(?i:at|by) )(?:1\d|2[0-3]))([0-5]\d)"
+        r"(?:(?= hours)|(?P<short> ?hrs\b)|(?<=\bat 0...)\b)",
+        _military,
+    ),
     # A ratio; after a name, it is chapter and verse.
     Rule(r"(?<![\d:]|\p{Lu}\w+\.? )\d++\K:(?=\d++(?!:\d))", " to "),
 )

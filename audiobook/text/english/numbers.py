@@ -4,7 +4,8 @@ import regex
 from num2words import num2words
 
 from audiobook.text.figures import is_code, only_digits
-from audiobook.text.rewriting import Match, Rule, Rules, one_of
+from audiobook.text.notation import RAISED
+from audiobook.text.rewriting import Match, Rule, Rules, Where, one_of
 
 WHOLE = r"(?:\d{1,3}(?:,\d{3})+(?!\d)|\d++)"
 NUMBER = rf"(?<![\d.])(?:{WHOLE}(?:\.\d++)?|(?<![\w.…])\.\d++)"
@@ -12,6 +13,7 @@ YEAR = r"(?:1\d|20)\d\d"
 # The British say "a hundred and one". Until an accent's last rule, this stands for their "and".
 BRITISH_AND = "\ue000"
 
+_SAME_IN_PLURAL = ("hertz", "horsepower", "yen", "yuan", "wahn", "naira", "baht", "dong", "taka")
 _DIGIT_NAMES = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
 
 
@@ -45,10 +47,23 @@ def two_digits(digits: str) -> str:
     return digit_by_digit(digits, "oh") if digits[0] == "0" else cardinal(digits)
 
 
+def in_pairs(digits: str) -> str:
+    """A number that names a thing: "747" is "seven forty seven"."""
+    if (
+        len(digits) not in (3, 4)
+        or digits.endswith("000")
+        or digits[1:3] == "00"
+        or is_code(digits)
+    ):
+        return cardinal(digits)
+    last = "hundred" if digits.endswith("00") else two_digits(digits[-2:])
+    return f"{cardinal(digits[:-2])} {last}"
+
+
 def plural(noun: str) -> str:
     """Of a number or a unit."""
     irregular = {"foot": "feet", "penny": "pence", "half": "halves", "inch": "inches"}
-    if noun in irregular or noun.endswith(("hertz", "yen", "horsepower")):
+    if noun in irregular or noun.endswith(_SAME_IN_PLURAL):
         return irregular.get(noun, noun)
     return regex.sub(r"(?<![aeiou])y$", "ie", noun) + ("es" if noun.endswith("x") else "s")
 
@@ -73,7 +88,16 @@ def _end_of_years(match: Match) -> str | None:
     return f" to {two_digits(match['last'])}" if match["last"] > match["first"][2:] else None
 
 
-_CALLING = one_of("call called dial dialed dialled phone phoned telephone tel fax ring rang number")
+_CALLING = one_of("""
+    call calls called calling dial dialed dialled dialing dialling phone phoned telephone tel fax
+    ring rang number
+""")
+_CROSSES: Rules = (
+    Rule(rf"(?<=\d) ?[x×] ?(?=[\d.,]+(?: ?[=×÷+]|{RAISED}| (?:is|equals|makes)\b))", " times "),
+    Rule(r"(?<=[\d′″]|\d ?(?:ft|[cm]?m))(?<!=[\d .]+)(?: [x×] |[x×])(?=\d)(?<!\b0x)", " by "),
+    Rule(rf"(?<=\d)(?<!\p{{Sm}} ?[\d.]+)[x×](?!\w| ?\p{{Sm}}|{RAISED})", " times"),  # 2x
+    Rule(r"(?<![\w×]|\p{Sm} ?)x(?=\d[\d.,]*+(?!\w| ?\p{Sm}))(?!86|64)", "times "),  # Potion x3
+)
 
 # Before units and money are read, since these patterns look like theirs.
 GROUPS_AND_RANGES: Rules = (
@@ -83,40 +107,44 @@ GROUPS_AND_RANGES: Rules = (
     # One that could be a range of years or pages needs a word that makes it a telephone number.
     Rule(rf"(?<=\b(?i:{_CALLING})\W{{1,2}}(?:\w+ ){{0,2}})\d{{3}}-\d{{4}}(?![\d-])", _telephone),
     Rule(r"(?<![\d-])\d++(?:-\d++){3,}", _telephone),  # an ISBN
+    Rule(  # an emergency number
+        rf"(?<=\b(?i:{_CALLING}) )(?:911|999|112|411|000)\b(?![.,]\d| \p{{Ll}}+s\b)"
+        r"|\b(?:911|999)(?= (?:call|operator|dispatch))",
+        _telephone,
+    ),
     # 1.2.3
     Rule(r"(?<![\d.])\d++(?:\.\d++){2,}", lambda m: " point ".join(map(cardinal, m[0].split(".")))),
     Rule(rf"\b(?P<first>{YEAR})\K[-–/](?P<last>\d\d?)\b(?![-/.,]\d)", _end_of_years),  # 1914–18
-    Rule(r"(?<=\d) ?[-–] ?(?=[\d.]{1,20} ?=)", " minus "),
     Rule(r"(?<![\d-])(\d\d)\K[-/](?=\1\b)", " "),  # fifty-fifty
     # A dash between quantities makes a range.
-    Rule(r"(?<=[\d%°½¼¾]|\d(?:s|st|nd|rd|th|[ap]m))(?: ?– ?| - |-(?!\d+ ?/))(?=[$£€]?\d)", " to "),
-    Rule(r"−|(?<=^|[ (“=])[-–](?=[$£€]?\.?\d)", "minus "),
-    Rule(r"(?<=\d) ?[x×*] ?(?=\d[\d. ]*=)|(?<=\d) ?\* ?(?=\d)", " times "),
-    Rule(r"(?<=[\d′″])(?: [x×] |[x×])(?=\d)", " by "),
-    Rule(r"(?<=\d)[x×](?!\w)", " times"),
-    Rule(r"#(?=\d)", "number "),
-    Rule(r"~ ?(?=[$£€]?\d)", "about "),
+    Rule(
+        r"(?<=[\d%°½¼¾]|\d(?:s|st|nd|rd|th|[ap]m))(?: ?– ?| - |~|-(?!\d+ ?/))(?=[$£€]?\d)", " to "
+    ),
+    Rule(r"(?<=^|[ (“=:])[-–](?=[$£€]?\.?\d)", "−"),
+    Where("[x×]", _CROSSES),
 )
 
+_OPERATOR = one_of("equals plus minus times divided")
 _DATING_WORD = one_of("in of since by from to until till before after year the circa between and")
 _COUNTED = r"(?!(?:was|is|has|as|his|this|its|thus)\b)[a-z]+s|men|women|people|children|feet"
 _DECADE = r"(?P<digits>[1-9]0|[1-9]\d{1,2}0)'?s\b"
 
 PLAIN_NUMBERS: Rules = (
+    # misaki would run "twenty four-bit" together at the hyphen, and stress it as one word.
+    Rule(r"(?<=\d)-(?=\p{L})|(?<=\p{L})-(?=\d)", " "),
     Rule(  # 21st, and the old 2d
-        rf"(?<![\d.,]){WHOLE}(?:(?i:st|nd|rd|th)\b|(?<=[23])d(?= \p{{Lu}}| of))",
+        rf"(?<![\d.,]){WHOLE}(?:(?i:st|nd|rd|th)\b|(?<=[23])d(?= \p{{Lu}}| of| instant| ultimo))",
         lambda m: ordinal(m[0]),
     ),
     Rule(rf"'?(?<![\d.,]){_DECADE}", _decade),
     Rule(r"'(\d\d)\b", lambda m: two_digits(m[1])),  # '89
     Rule(r"(?<![\d.,])\d{1,3}'?s\b", lambda m: plural(cardinal(only_digits(m[0])))),  # in 2s and 3s
     Rule(
-        rf"(?<![\d,.]){YEAR}(?![.,]?\d)"
+        rf"(?<![\d,.]|\b{_OPERATOR} +){YEAR}(?![.,]?\d| +{_OPERATOR}\b)"
         rf"(?<=(?P<dated>\b(?i:{_DATING_WORD}) )?\d{{4}})(?=(?P<counted> (?:{_COUNTED})\b)?)",
         _year_or_count,
     ),
-    Rule(r"\b00[1-9]\b", lambda m: f"double oh {cardinal(m[0][-1])}"),
-    Rule(r"(?<=\b[A-Z]\.?[A-Z] )\d{5}\b", lambda m: digit_by_digit(m[0])),  # a postal code
+    Rule(r"(?<!\d[.,]|\B\.)\b00[1-9]\b", lambda m: f"double oh {cardinal(m[0][-1])}"),
     Rule(r"(?<=\d):(?=\d)", " "),
     Rule(NUMBER, lambda m: cardinal(m[0])),
     Rule(r"\.?(\d+)", lambda m: " " + cardinal(m[1])),  # after a dot that was no decimal point

@@ -83,7 +83,10 @@ def _after_name(match: Match) -> str | None:
 _COUNTED: Rules = (
     # A heading that is a numeral, or starts with one.
     Rule(rf"^[ —(]*\K(?!(?:MIX|[DM]I?)\b){_numeral()}(?=[.) —]*$)", _count),
-    Rule(rf"^(?![CDML]\b){_numeral()}(?=[:)]|\. (?!\p{{Lu}}\.)| — [^I\p{{Ll}}])", _count),
+    Rule(
+        rf"^(?![CDML]\b|\p{{Lu}}\. \p{{Ll}}){_numeral()}(?=[:)]|\. (?!\p{{Lu}}\.)| — [^I\p{{Ll}}])",
+        _count,
+    ),
     Rule(rf"(?<=\b[Ww]orld [Ww]ar |WORLD WAR ){_numeral('I')}", _count),
     # The later ones of "Acts I, II and III", while the first still shows that they are a list.
     Rule(

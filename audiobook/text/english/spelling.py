@@ -1,33 +1,22 @@
 """What is not spelt as the dictionary has it: addresses, stammers, old spellings and symbols."""
 
-import unicodedata
-
 import regex
 from anyascii import anyascii
 
+from audiobook.text.addresses import address_rules
 from audiobook.text.english.dictionary import is_listed, is_word
+from audiobook.text.notation import VARIABLE
 from audiobook.text.rewriting import Match, Rule, Rules, Where, one_of, table
 
-_SYMBOLS = table("""
-    & = and, % = percent, ‰ = per thousand, + = plus, = = equals, @ = at, ° = degrees,
-    × = times, ÷ = divided by, ± = plus or minus, ≈ = is about, ≠ = is not equal to,
-    ≤ = is at most, ≥ = is at least, √ = the square root of, ∞ = infinity, § = section,
-    §§ = sections, № = number, © = copyright, $ = dollars, £ = pounds, € = euros,
-    ♯ = sharp, ♭ = flat
-""")
 _IN_ADDRESS = table("""
     . = dot, / = slash, @ = at, - = dash, _ = underscore, : = colon, # = hash,
-    www = W.W.W, io = I.O, uk = U.K, edu = E.D.U, js = J.S
+    www = W.W.W, io = I.O, uk = U.K, edu = E.D.U, js = J.S, ~ = tilde, ? = question mark
 """)
-_DOMAIN = one_of("com org net edu gov io info uk ca au de fr html htm txt pdf js json exe jpg png")
+_FUNCTIONS = table("sin = sine, cos = cosine, tan = tangent, ln = natural log, sqrt = square root")
+_SUITS = table("♠ ♤ = spades, ♥ ♡ = hearts, ♦ ♢ = diamonds, ♣ ♧ = clubs")
+_CARDS = table("A = ace, K = king, Q = queen, J = jack")
 _NOT_A_STAMMER = one_of("d-day t-test t-top t-tube b-boy b-ball c-clamp c-clef s-shaped e-edition")
 _WOULD_OR_HAD = one_of("who that there what how where why she they you one")
-
-
-def _address(match: Match) -> str:
-    address = regex.sub(r"^\w+://|/$", "", match[0])
-    parts = regex.findall(r"\p{L}+|\d+|.", address)
-    return " ".join(_IN_ADDRESS.get(part.lower(), part) for part in parts)
 
 
 def _first_known(*spellings: str) -> str | None:
@@ -67,17 +56,7 @@ def _without_ornament(match: Match) -> str | None:
     return _first_known(anyascii(match[0]), anyascii(regex.sub("[æœ]", "e", match[0])))
 
 
-def _greek_name(match: Match) -> str | None:
-    name = regex.search(r"LETTER (?:FINAL )?(\w+)$", unicodedata.name(match[0], ""))
-    return name[1].lower().replace("lamda", "lambda") if name else None
-
-
-_WEB_ADDRESS = r"\b(?i:(?:https?|ftp)://|www\.)[^\s<>“”\"]*[\w/]"
-_MAIL_ADDRESS = r"(?<![\w.+-])[\w.+-]++@[\w-]++(?:\.[\w-]++)+"
-_SITE_OR_FILE = rf"(?<![\w.-])(?:[\w-]++\.)+{_DOMAIN}\b(?:/[\w./#-]*\w)?"
-ADDRESSES: Rules = (
-    Where(r"\w[.@]\w|://", (Rule(f"{_WEB_ADDRESS}|{_MAIL_ADDRESS}|{_SITE_OR_FILE}", _address),)),
-)
+ADDRESSES = address_rules(_IN_ADDRESS)
 
 _HYPHENS: Rules = (
     Rule(r"\bI\K-(?=I\b)", ", "),
@@ -104,16 +83,22 @@ SPELLINGS: Rules = (
     ),
 )
 
+# What only English does with symbols, before the rules that all languages share.
 SYMBOLS: Rules = (
     Where(
-        r"[^\p{Latin}\s.,;:!?“”'—()-]",
+        r"[\p{S}\p{Greek}#]",
         (
             Rule(r"\b([A-G])#", r"\1 sharp"),
-            Rule(r"(?<=\w) <(?= \w)", " is less than"),
-            Rule(r"(?<=\w) >(?= \w)", " is greater than"),
-            Rule(r"[=+&%@$#]{3,}", " "),  # a line across the page, or an oath
-            Rule(one_of(_SYMBOLS), lambda m: f" {_SYMBOLS[m[0]]} "),
-            Rule(r"(?<!\p{L})\p{Greek}(?!\p{L})", _greek_name),
+            Rule(r"\bC\+\+", "C plus plus"),
+            Rule(r"(?<![\w#])#(?=\p{L}{2})", "hashtag "),
+            Rule(
+                rf"\b([AKQJ2-9]|10)({one_of(_SUITS)})",
+                lambda m: f"{_CARDS.get(m[1], m[1])} of {_SUITS[m[2]]} ",
+            ),
+            Rule(
+                rf"\b({one_of(_FUNCTIONS)})(?=[²³]?(?:\(|\p{{Greek}}| \d*(?![aI]\b){VARIABLE}))",
+                lambda m: _FUNCTIONS[m[1]],
+            ),
         ),
     ),
 )
