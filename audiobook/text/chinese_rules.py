@@ -10,7 +10,9 @@ from audiobook.text.typography import leftovers
 
 _FIGURES = EastAsianFigures(
     symbol_names.CHINESE,
-    words=table("to = 至, parts = 分之, hour = 点, oh = 零, negative = 负")
+    words=table(
+        "to = 至, parts = 分之, hour = 点, oh = 零, negative = 负, withheld = 某, level = 等级"
+    )
     | {"below zero": "零下"},
     units=table("""
         % = 百分之_, ‰ = 千分之_, °C = 摄氏度, °F = 华氏度, ° = 度, km = 公里, m = 米, cm = 厘米,

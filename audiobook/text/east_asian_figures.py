@@ -38,7 +38,10 @@ class EastAsianFigures:
             *NOTATION,
             FOREIGN_INITIALS,
             *PUNCTUATION,
-            Rule(rf"(?<=\d{_NATIVE}?|[%°])[~～〜](?=\p{{Sc}}?\d)", self.words["to"], in_word=True),
+            Rule(rf"(?<=\d{_NATIVE}?|[%°])[~〜](?=\p{{Sc}}?\d)", self.words["to"], in_word=True),
+            # Crosses stand for a name or a date that is withheld.
+            _glued(r"×(?=×)|(?<=×)×|(?<![\d\p{Latin})] ?)×(?=[年月日])", self.words["withheld"]),
+            _glued(r"(?<![a-zA-Z])(?i:lvl?)\.? ?(?=\d)", self.words["level"]),
             *formulae.before_figures(),
             Rule(
                 rf"(?<![a-zA-Z])(?:(?=[IVX]{{2}})|(?<=第)|(?=[IVX][世章部巻卷期型])){ROMAN}(?![a-zA-Z])",

@@ -38,7 +38,7 @@ _BASE = rf"\d|{_VARIABLES}{LOWERED}{{0,3}}|\p{{Greek}}|\b{_FUNCTION}|{_TERM_END}
 _BEFORE_NOTE = rf"\b(?:1\d|20)\d\d\)?|(?<!{_SIGN} ?)\bI|[a-z]{{3}} a(?=. [a-z]{{3}})"
 _TYPED_EXPONENT = r"\([^()]{1,30}\)|[-−]?\d++(?:\.\d++)?(?![a-z])|[a-z]\b"
 # Mathematics has uses for these, but books far more often draw with them.
-_ORNAMENTS = "|~<>∗⋆∘∙⋅◻◼◽◾▷◁◸◹◺◿⋄∼≈∴∵⁓≀∞⊹⊱⊰⋇⟡⧫⬦"
+_ORNAMENTS = "|~<>∗⋆∘∙⋅◻◼◽◾▷◁◸◹◺◿⋄∼≈∴∵⁓≀∞⊹⊱⊰⋇⟡⧫⬦∀∇"
 # Once known to compare, these take a form that no bracket has. Typed text has lost it by now.
 _COMPARISONS = {"<": "＜", ">": "＞"}
 _HEART = r"<3(?![\d%]|[.,]\d| \p{Ll}+s\b)"
@@ -90,10 +90,12 @@ class Formulae:
             Rule(rf"(?<=\d|{VARIABLE})!(?= ?{_SIGN})", f" {signs['!']} "),
             Rule(rf"\|((?:[−\d.]|{VARIABLE}| ?[−+] ?){{1,12}})\|", rf" {signs['abs']} \1 "),
             Rule(r"(?<=(?<!\w)[fghFP]′?)\((−?\w{1,2})\)(?<!\(s\))", rf" {signs['of']} \1"),
+            Rule(rf"([∫∑∏])({LOWERED}++)({RAISED}++)", self._limits),
             # The powers are marked before their variables gain dots.
             Rule(rf"(?={RAISED})(?<={_BASE})(?<!{_BEFORE_NOTE})", "^", in_word=True),
             Rule(
-                rf"{_VARIABLES}(?:(?= ?{_SIGN}|[\^′]|{LOWERED})|{_AFTER_SIGN}(?<!{_ARTICLE}))",
+                rf"(?<!\p{{Lu}}\.){_VARIABLES}(?!\.\p{{Lu}})"
+                rf"(?:(?= ?{_SIGN}|[\^′]|{LOWERED})|{_AFTER_SIGN}(?<!{_ARTICLE}))",
                 lambda m: self._letters(m[0]),
                 in_word=True,
             ),
@@ -143,14 +145,18 @@ class Formulae:
         said = " ".join(self._letters(term) if term.isalpha() else term for term in terms)
         return f" {signs['^'].replace('_', said)} "
 
+    def _limits(self, match: Match) -> str:
+        before, between, after = self.names.signs["limits"].split("_")
+        return f" {before}{flattened(match[2])}{between}{flattened(match[3])}{after}, {match[1]} "
+
     def _index(self, match: Match) -> str:
         index = flattened(match[0])
         return f" {index} " if index.isdigit() else f" {self.names.signs['sub']} {index} "
 
     def _greek(self, match: Match) -> str | None:
-        """Two or three letters are a Greek word, unless they touch a formula."""
+        """Two or three letters are a Greek word, unless they are capitals or touch a formula."""
         around = match.string[max(0, match.start() - 2) : match.end() + 2]
-        if len(match[0]) > 1 and not regex.search(r"[\p{Sm}\d]", around):
+        if not (len(match[0]) == 1 or match[0].isupper() or regex.search(r"[\p{Sm}\d]", around)):
             return None
         names = dict(zip(GREEK_LETTERS, self.names.greek.split(), strict=True))
         said = [names.get(letter) for letter in match[0].casefold()]

@@ -13,8 +13,8 @@ LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _KANJI_FIGURE = "[一二三四五六七八九十百千万]"
 _FIGURES = EastAsianFigures(
     symbol_names.JAPANESE,
-    words=table("to = から, parts = 分の, hour = 時, negative = マイナス")
-    | {"below zero": "マイナス"},
+    words=table("to = から, parts = 分の, hour = 時, negative = マイナス, withheld = バツ")
+    | {"below zero": "マイナス", "level": "レベル"},
     units=table("""
         % = パーセント, ‰ = パーミル, °C ° = 度, °F = 華氏_度, km = キロメートル, m = メートル,
         cm = センチ, mm = ミリ, nm = ナノメートル, kg = キログラム, g = グラム, mg = ミリグラム,
@@ -55,6 +55,7 @@ _COUNTERS = {
     "章": _doubling("ショー", "一八十"),
     "週": _doubling("シュー", "一八十"),
 }
+_SUFFIXES = table("間 = カン, 生 = セー, 目 = メ")
 
 
 def _number(digits: str) -> str:
@@ -71,15 +72,17 @@ def _with_counter(match: Match) -> str | None:
     said = _COUNTERS[match[2]].get(number[-1])
     if not said:
         return None
-    return f"{number[:-1]} {said} "
+    return f"{number[:-1]} {said}{_SUFFIXES.get(match[3], '')} "
 
 
 _NUMBERS: Rules = (
     Rule(r"(?<=\d)\.(\d+)", lambda m: "点" + " ".join(m[1]), in_word=True),
-    # In kanji, 十分 is "enough" unless an hour comes before it.
+    # In kanji, 十分 is "enough" unless an hour comes before it. Before other kanji, a counter may
+    # start a longer word.
     Rule(
         rf"(?<!\d)(\d++|(?<!{_KANJI_FIGURE}|[唯統同均]){_KANJI_FIGURE}++(?!分(?<!時{_KANJI_FIGURE}+分)))"
-        rf"({one_of(_COUNTERS)})(?<!分(?=の\d))",
+        rf"({one_of(_COUNTERS)})(?<!分(?=の\d))({one_of(_SUFFIXES)})?"
+        rf"(?={_KANJI_FIGURE}|[半前後頃]|\P{{Han}}|$)",
         _with_counter,
         in_word=True,
     ),

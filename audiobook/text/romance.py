@@ -19,8 +19,8 @@ _LETTERED = (
     r"(?i:plano?|piano|vitamin[ae]|letra|lettre|lettera|ra[yi]os?|rayons?|raggi|malcolm|serie)"
 )
 _BEFORE_INITIAL = rf"[\w.]|'(?=\w\.)|\b\p{{Lu}}\. |\b{_LETTERED} |\p{{Lu}}\p{{Ll}}+ (?=[DS]\. )"
-_TITLE_WITHOUT_DOT = r"(?<=\w\w)(?<!\p{Lu}{2}(?<!MME|MLLE))(?=[ -]\p{Lu}| d[eu'])"
-_WORD_NOT_NUMERAL = r"[DM]I?\b|vi\b|(?<=\p{Lu} )(?:DIX|[CL]I) \p{Lu}"
+_TITLE_WITHOUT_DOT = r"(?<=\w\w)(?<!\p{Lu}{2}(?<!MME|MLLE))(?=[ -]\p{Lu}| d[eu']| l[ae'])"
+_WORD_NOT_NUMERAL = r"[DM]I?\b|vi\b|(?<=\p{Lu} )[CL]I \p{Lu}|DIX\b"
 _ARTICLE = r"(?P<feminine>(?:l|dell|nell|all)?a|[dn]a)|el|il|del|al|nel|[dn]?o"
 _NAME = r"\p{Lu}\p{Ll}{2,}|\p{Lu}{4,}(?= [IVX]{2})(?! VI \p{Lu})"
 _BESIDE_CAPITALS = r"(?<=^\w+|\p{Lu}{2}\W{1,2}(?:\p{Lu}\W)?\w+)|(?=\W{1,2}(?:\p{Lu}\W)?\p{Lu}{2})"
@@ -51,6 +51,7 @@ class Conventions:
             *CHARACTERS,
             *address_rules(self.in_address),
             *NOTATION,
+            Rule(r"(?<= )['’‘](?=\d\d0?\b(?!['’]))", ""),  # nel '900
             *PUNCTUATION,
             *formulae.before_figures(),
             *self._abbreviations(),
@@ -107,7 +108,7 @@ class Conventions:
                 self._labelled,
             ),
             Rule(rf"\b(?!I ){_SMALL}(?= {label}\b)", self._labelled),
-            Rule(rf"^(?![DM]I?\b){ROMAN}(?=\.?$|(?<!^[CL])(?:[.:)] | —))", self._roman),
+            Rule(rf"^(?![DM]I?\b|DIX){ROMAN}(?=\.?$|(?<!^[CL])(?:[.:)] | —))", self._roman),
             Rule(  # la II Guerra Mundial
                 rf"\b(?P<count>{_SMALL})(?<=\b(?i:{_ARTICLE}) \w+)(?<!\bX|\bI(?<!\b(?:la|el) I))"
                 r"(?= (?P<next>\p{Lu}\p{Ll}+|guerra))",

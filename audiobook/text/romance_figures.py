@@ -81,11 +81,12 @@ class Figures:
             Rule(r"(?<![\d-])\d++\K ?[-–~] ?(?=\d++(?!-\d))", f" {words['–']} "),
             Rule(r"(?<=^|[ (])[-–](?=\d)", "−"),
             Rule(r"(?<=\d) ?x ?(?=\d)", " × "),
+            Rule(r"(?<=\d ?[°º]) (?=[CF]\b)", ""),
             Where(r"\p{Sc}", self._money()),
             Rule(
                 rf"(?<=(?P<figure>(?<!\p{{L}}){_FIGURE}{RAISED}*|\b{_LARGE_NUMBER}(?: d[ei])?) ?)"
                 rf"(?<!\p{{L}})(?P<unit>{one_of(self.units)})(?P<power>[²³])?"
-                rf"(?![\w']|{LOWERED}|(?<=\p{{Lu}})\. \p{{Lu}})",
+                rf"(?![\w']|-\p{{L}}|{LOWERED}|(?<=\p{{Lu}})\. \p{{Lu}})",
                 self._measure,
             ),
         )
@@ -102,7 +103,7 @@ class Figures:
             Rule(
                 rf"(?<!\b(?i:{labels}) |\w|\b(?i:{little}|an|año|ano|anno) (?={_YEAR}))(\d++)"
                 rf"(?= (?!(?:{little}|{one_of(self.months)}|{self._sign_words()})\b)"
-                r"(?P<noun>\p{Ll}{2,})(?![\w']))",
+                r"(?:mil (?=\p{Ll}+s\b))?(?P<noun>\p{Ll}{2,})(?![\w']))",
                 self._count,
             ),
             Rule(r"\d+", lambda m: self.numbers.cardinal(m[0])),
@@ -138,6 +139,7 @@ class Figures:
     def _fractions(self) -> Rules:
         return (
             Rule(r"[¼-¾⅐-⅞]", lambda m: flattened(m[0]).replace("⁄", "/")),
+            Rule(r"(?<![\d,.])(\d++) 1/2 (\p{Ll}{4,})\b", self._and_a_half),
             Rule(r"(?<![\d/,.])(?P<whole>\d++ )?(\d++)/(\d++)(?![/,.]?\d)", self._fraction),
             Rule(
                 r"(?<=[\d\p{Sc}] ?\p{L}{0,5}[²³]?)(?<!km(?=/h\b))"
@@ -202,6 +204,15 @@ class Figures:
         said = " ".join(filter(None, (said, link, after)))
         seconds = int(match["seconds"] or 0)
         return f"{said} {self.names.signs['&']} {seconds} s" if seconds else said
+
+    def _and_a_half(self, match: Match) -> str | None:
+        """The half follows the noun: "dos horas y media"."""
+        noun, half = match[2], self.words["/2"]
+        if noun in self.numbers.little_words.split():
+            return None
+        if self.numbers.is_feminine(noun):
+            half = half[:-1] + "a" if half.endswith("o") else half + "e"
+        return f"{match[1]} {noun} {self.names.signs['&']} {half}"
 
     def _fraction(self, match: Match) -> str | None:
         whole, above, below = match["whole"], match[2], match[3]

@@ -35,7 +35,7 @@ SPANISH = Conventions(
     | {"d. C": "después de Cristo", "a. m": "a eme", "p. m": "pe eme"},
     in_address=table(". = punto, / = barra, - = guion, _ = guion bajo, : = dos puntos"),
     labels="capítulo capitulo libro parte tomo acto escena canto siglo volumen jornada",
-    masculine=rf"\.?º|\.°|{_DEGREE_SIGN}|(?<=\d)\.?(?:er|ro|do|to|mo|vo)",
+    masculine=rf"\.?º(?! C\b)|\.°|{_DEGREE_SIGN}|(?<=\d)\.?(?:er|ro|do|to|mo|vo)",
     feminine=r"\.?ª|(?<=\d)\.?(?:e?ra|da|ta|ma|va)",
     last_ordinal_ruler=10,
     before_noun=((r"(primer|tercer)o$", r"\1"),),
@@ -52,7 +52,10 @@ FRENCH = Conventions(
         p = page, pp = pages, chap Chap = chapitre, vol Vol = volume, art Art = article,
         N° n° Nº nº = numéro, fig = figure, t = tome, tél = téléphone
     """),
-    closers=table("etc = et cetera, c.-à-d = c'est-à-dire, Cie = compagnie, env = environ")
+    closers=table("""
+        etc = et cetera, c.-à-d = c'est-à-dire, Cie = compagnie, env = environ, janv = janvier,
+        févr = février, avr = avril, juill = juillet, oct = octobre, nov = novembre, déc = décembre
+    """)
     | {"av. J.-C": "avant Jésus-Christ", "apr. J.-C": "après Jésus-Christ", "p. ex": "par exemple"},
     in_address=table(". = point, / = slash, - = tiret, _ = tiret bas, : = deux-points"),
     labels="chapitre livre partie tome acte scène chant volume an",
@@ -105,7 +108,7 @@ PORTUGUESE = Conventions(
     | {"p. ex": "por exemplo", "V. Exa": "Vossa Excelência"},
     in_address=table(". = ponto, / = barra, - = hífen, _ = sublinhado, : = dois pontos"),
     labels="capítulo capitulo livro parte tomo ato acto cena canto século volume",
-    masculine=rf"\.?º|\.°|{_DEGREE_SIGN}",
+    masculine=rf"\.?º(?! C\b)|\.°|{_DEGREE_SIGN}",
     feminine=r"\.?ª",
     last_ordinal_ruler=10,
     ordinal_labels="século",

@@ -12,7 +12,8 @@ class SymbolNames:
     """Besides symbols, `signs` has keys for what depends on a sign's place.
 
     They are "^" (a power, with "_" for its exponent), "sub" (an index), "of" (in f(x)), "abs",
-    "!" (a factorial), "~n", "<n" and ">n" (before a figure), and the letters that are also words.
+    "limits" (of a sum), "!" (a factorial), "~n", "<n" and ">n" (before a figure), and the letters
+    that are also words.
     """
 
     signs: dict[str, str]
@@ -38,7 +39,7 @@ ENGLISH = SymbolNames(
         ¶¶ = paragraphs, № # = number, © = copyright, ♯ = sharp, ♭ = flat, ♮ = natural, ✓ ✔ = yes,
         ✗ ✘ = no, ♀ = female, ♂ = male, ² = squared, ³ = cubed, ^ = to the power of _, sub = sub,
         of = of, abs = the absolute value of, ! = factorial, ~n = about, <n = less than,
-        >n = more than, a A = eigh
+        >n = more than, limits = from _ to _, a A = eigh
     """),
     table("""
         $ = dollar, £ = pound, € = euro, ¥ = yen/yen, ₹ = rupee, ₽ = rouble, ₩ = wahn/wahn,
@@ -62,7 +63,7 @@ SPANISH = SymbolNames(
         ↓ = baja, | = barra, ~ = virgulilla, ′ = prima, % = por ciento, ‰ = por mil, ° = grados,
         @ = arroba, § ¶ = párrafo, № # = número, © = copyright, ² = al cuadrado, ³ = al cubo,
         ^ = elevado a _, sub = sub, of = de, abs = valor absoluto de, ! = factorial,
-        <n = menos de, >n = más de, x X = equis, y Y = i griega
+        <n = menos de, >n = más de, limits = de _ a _, x X = equis, y Y = i griega
     """),
     table("""
         $ = dólar/dólares, £ = libra, € = euro, ¥ = yen/yenes, ₹ = rupia, ₽ = rublo,
@@ -84,7 +85,8 @@ FRENCH = SymbolNames(
         ⇒ = implique, ↑ = en hausse, ↓ = en baisse, | = barre, ~ = tilde, ′ = prime, % = pour cent,
         ‰ = pour mille, ° = degrés, @ = arobase, § ¶ = paragraphe, № # = numéro, © = copyright,
         ² = au carré, ³ = au cube, ^ = puissance _, sub = indice, of = de,
-        abs = valeur absolue de, ! = factorielle, <n = moins de, >n = plus de, y Y = i grec
+        abs = valeur absolue de, ! = factorielle, <n = moins de, >n = plus de, y Y = i grec,
+        limits = de _ à _
     """),
     table("""
         $ = dollar, £ = livre, € = euro, ¥ = yen, ₹ = roupie, ₽ = rouble, ₩ = won, ¢ = centime,
@@ -106,7 +108,7 @@ ITALIAN = SymbolNames(
         ⇒ = implica, ⇔ ↔ = se e solo se, ↑ = su, ↓ = giù, | = barra, ~ = tilde, ′ = primo,
         % = per cento, ‰ = per mille, ° = gradi, @ = chiocciola, § ¶ = paragrafo, № # = numero,
         © = copyright, ² = al quadrato, ³ = al cubo, ^ = elevato a _, sub = con, of = di,
-        abs = valore assoluto di, ! = fattoriale, <n = meno di, >n = più di
+        abs = valore assoluto di, ! = fattoriale, <n = meno di, >n = più di, limits = da _ a _
     """),
     table("""
         $ = dollaro, £ = sterlina, € = euro/euro, ¥ = yen, ₹ = rupia, ₽ = rublo, ₩ = won,
@@ -128,7 +130,7 @@ PORTUGUESE = SymbolNames(
         ↓ = desce, | = barra, ~ = til, ′ = linha, % = por cento, ‰ = por mil, ° = graus,
         @ = arroba, § ¶ = parágrafo, № # = número, © = copyright, ² = ao quadrado, ³ = ao cubo,
         ^ = elevado a _, sub = índice, of = de, abs = módulo de, ! = fatorial, <n = menos de,
-        >n = mais de
+        >n = mais de, limits = de _ a _
     """),
     table("""
         $ = dólar/dólares, £ = libra, € = euro, ¥ = iene, ₹ = rupia, ₽ = rublo, ₩ = won,
@@ -149,7 +151,7 @@ HINDI = SymbolNames(
         ∶ = अनुपात, ← = बायाँ तीर, ⇔ ↔ = यदि और केवल यदि, ↑ = ऊपर, ↓ = नीचे, | = बार, ~ = टिल्ड,
         ′ = डैश, % = प्रतिशत, ‰ = प्रति हज़ार, ° = डिग्री, @ = ऐट, § = धारा, ¶ = अनुच्छेद,
         № # = नंबर, © = कॉपीराइट, ² = का वर्ग, ³ = का घन, ^ = की घात _, sub = सब, of = ऑफ़,
-        abs = मापांक, ! = क्रमगुणित
+        abs = मापांक, ! = क्रमगुणित, limits = _ से _ तक
     """),
     table("""
         $ = डॉलर, £ = पाउंड, € = यूरो, ¥ = येन, ₹ = रुपया/रुपये, ₽ = रूबल, ₩ = वॉन, ¢ = सेंट,
@@ -168,7 +170,7 @@ CHINESE = SymbolNames(
         ∧ = 且, & = 和, ∨ = 或, ∴ = 所以, ∵ = 因为, ∠ = 角, → = 到, ∶ = 比, ← = 来自, ⇒ = 推出,
         ⇔ ↔ = 等价于, ↑ = 上升, ↓ = 下降, | = 竖线, ~ = 波浪号, ′ = 撇, % = 百分号, ‰ = 千分号,
         ° = 度, @ = 艾特, § = 节, ¶ = 段, № # = 编号, © = 版权, ² = 的平方, ³ = 的立方,
-        ^ = 的_次方, sub = 下标, of = 括号, abs = 绝对值, ! = 的阶乘, ~n = 约
+        ^ = 的_次方, sub = 下标, of = 括号, abs = 绝对值, ! = 的阶乘, ~n = 约, limits = 从_到_
     """),
     table("""
         $ = 美元, £ = 英镑, € = 欧元, ¥ = 元, ₹ = 卢比, ₽ = 卢布, ₩ = 韩元, ¢ = 美分, ₿ = 比特币
@@ -188,7 +190,8 @@ JAPANESE = SymbolNames(
         ∵ = なぜなら, ∠ = 角, → = から, ∶ = 対, ← = 左矢印, ⇒ = ならば, ⇔ ↔ = 同値, ↑ = アップ,
         ↓ = ダウン, | = 縦線, ~ = チルダ, ′ = ダッシュ, % = パーセント, ‰ = パーミル, ° = 度,
         @ = アット, § = セクション, ¶ = 段落, № # = ナンバー, © = コピーライト, ² = の2乗,
-        ³ = の3乗, ^ = の_乗, sub = サブ, of = かっこ, abs = 絶対値, ! = の階乗, ~n = 約
+        ³ = の3乗, ^ = の_乗, sub = サブ, of = かっこ, abs = 絶対値, ! = の階乗, ~n = 約,
+        limits = _から_まで
     """),
     table("""
         $ = ドル, £ = ポンド, € = ユーロ, ¥ = 円, ₹ = ルピー, ₽ = ルーブル, ₩ = ウォン, ¢ = セント,

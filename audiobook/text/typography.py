@@ -44,7 +44,7 @@ CHARACTERS: Rules = (
             Rule(r"(?<=\p{L})[´ʼ′](?=\p{L})", "'"),
             Rule(r"[！？；：]|[，．](?!\d)|(?<!\d)[，．]", lambda m: _normal_form(m) + " "),
             # ligatures, full-width and styled letters
-            Rule(rf"(?![…″№´～])[{_VARIANT_FORMS}][ﾞﾟ]?", _normal_form, in_word=True),
+            Rule(rf"(?![…″№´])[{_VARIANT_FORMS}][ﾞﾟ]?", _normal_form, in_word=True),
             # accents typed after their letter
             Rule(r"\P{M}\p{M}+", lambda m: unicodedata.normalize("NFC", m[0]), in_word=True),
             # the digits of other scripts
@@ -95,7 +95,7 @@ def leftovers(letters: str = "") -> Rules:
             (
                 Rule(rf"(?<=[\p{{L}}{MARKS}]){SUPERSCRIPTS}+", ""),  # note markers
                 Rule(rf"(?!{known})\p{{M}}", ""),
-                Rule(rf"(?<=\p{{L}})(?!{known})\p{{Lm}}|[ʻʾʿ](?=\p{{L}})", ""),
+                Rule(rf"(?<=\p{{L}})(?!{known})\p{{Lm}}|[ʻʾʿˈˌ](?=\p{{L}})", ""),
                 Rule(rf"(?:(?!{known})\p{{L}})+", _in_latin_letters, in_word=True),
             ),
         ),

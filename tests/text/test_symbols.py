@@ -61,6 +61,6 @@ def test_an_ornament_is_silent(words, ornament):
 
 @pytest.mark.parametrize("names", NAMES)
 def test_each_language_names_what_the_rules_ask_for(names):
-    needed = "+ − × ÷ ∕ = ≠ < > ≤ ≥ & # ∶ ′ ! ² ³ ^ sub of abs ~n <n >n"
+    needed = "+ − × ÷ ∕ = ≠ < > ≤ ≥ & # ∶ ′ ! ² ³ ^ sub of abs limits ~n <n >n"
     assert set(needed.split()) <= names.signs.keys()
     assert len(names.greek.split()) == len(symbol_names.GREEK_LETTERS)

@@ -171,6 +171,7 @@ INITIALS: Rules = (
         rf"(?!(?<={_BEFORE_LETTER} ?..) \p{{Lu}})",
         _initials,
     ),
+    Rule(r"\b\p{Lu}{2}(?=&\p{Lu}\b)", _initials),  # AT&T
     # "Plan A", "A4" and "Q&A": the letter, where the article would be a small one.
     Rule(
         r"\bA(?:(?<=[\p{Ll}\d] A|&A)(?<!\d{4} A)\b(?![.']\w| \p{Lu}|[\p{No}\p{Lm}⁺⁻])|(?=[\d&+]))",

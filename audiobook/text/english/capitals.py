@@ -60,7 +60,9 @@ CAPITALS: Rules = (
                 _as_letters,
             ),
             Rule(
-                r"\b(?:US|IT)(?= (?:\p{Lu}\p{Ll}|dep|gov|troop|citi|mil|arm|dollar))", _as_letters
+                r"\b(?:US|IT)(?=[ /](?:\p{Lu}\p{Ll}|\d|dep|gov|troop|citi|mil|arm|dollar))"
+                r"(?<!\p{Lu}{2} \w+(?= \d))",
+                _as_letters,
             ),
             Rule(
                 rf"(?<![\w.])(?=\p{{Lu}}'?\p{{Lu}})(?<=(?:(?P<neighbour>{_CAPITALS}){_GAP})?)"

@@ -46,7 +46,9 @@ _CALIBRES: Rules = (
 
 _DIGITS = rf"(?P<digits>\d{{3,4}}){_MODEL_END}"
 _COUNTED = one_of("feet yards meters metres miles times years people men page foot mile")
-_MODEL_PREFIX = r"(?<![\w$])(?!USD|EUR|GBP|AD|BC)(?:\p{Lu}{1,3}|Bf|Me|Ju|Tu)-?"
+_MODEL_PREFIX = (
+    r"(?<![\w$])(?!USD|EUR|GBP|AD|BC)(?:\p{Lu}{1,3}|(?:\p{Lu}\.){1,2}\p{Lu}|Bf|Me|Ju|Tu)"
+)
 _MODELS: Rules = (
     Rule(  # Boeing 747, Room 101
         rf"(?<=\b(?:{_MAKER}|(?i:{_LABEL})(?: number)?) ){_DIGITS}"
@@ -58,7 +60,7 @@ _MODELS: Rules = (
         rf"(?![ -](?!was\b|is\b|has\b)(?:\p{{Ll}}+s|{_COUNTED})\b)",
         _in_pairs,
     ),
-    Rule(rf"(?<={_MODEL_PREFIX}){_DIGITS}(?![A-Z]\d)", _in_pairs),  # F-117, A380
+    Rule(rf"(?<={_MODEL_PREFIX})-?{_DIGITS}(?![A-Z]\d)", _in_pairs),  # F-117, A380
     Rule(r"\b(?:401|480|720|1080|1440)(?=[pik]\b)", lambda m: in_pairs(m[0])),
 )
 

@@ -9,6 +9,7 @@ _ATTRIBUTES = table("""
     PER = perception, STA STM = stamina, DEF = defense, ATK = attack, DMG = damage,
     SPD = speed, EXP = experience, RES = resistance, MAG = magic, PTS = points
 """)
+_COINS = table("g = gold, s = silver, c = copper")
 _POINTS = one_of("HP MP SP XP AP PP DPS")
 _POOL = one_of("""
     hp mp sp xp ap exp health mana stamina energy experience durability shield shields progress
@@ -35,6 +36,10 @@ def _attribute(match: Match) -> str:
     return _ATTRIBUTES[match[0].upper()]
 
 
+def _coin(match: Match) -> str:
+    return _COINS[match[0]]
+
+
 def _stars(match: Match) -> str:
     filled = len(match[1])
     said = f" {cardinal(filled)} star{'s' * (filled > 1)}"
@@ -45,6 +50,7 @@ GAMES: Rules = (
     Rule(r"\b(?i:lvl?)\b\.?(?=:? ?\d)|\b(?i:lvl?)(?=\d)", "level "),
     Where(r"\d ?/ ?\d", (Rule(rf"(?<=\d) ?/ ?(?=\d)(?:{_TALLY})", " out of "),)),
     Where(_SHORT, (Rule(rf"\b{_SHORT}\b(?:{_BESIDE_FIGURE})", _attribute),)),
+    Rule(r"(?<=\b\d+)(?:g(?= \d\d?[sc]\b)|s(?= \d\d?c\b)|(?<=\d[gs] \d+)[sc]\b)", _coin),
     Rule(rf"(?<=\d){_POINTS}\b", r" \g<0>"),
     Where(  # 2d6-1
         r"[dD]\d",

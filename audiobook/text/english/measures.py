@@ -55,7 +55,7 @@ _SQUARE = r"(?:(?P<power>sq|cu)\.? ?)?"
 _LETTER_UNIT = r"(?!A \p{Ll}{3}|[AN] \p{Lu})[ANJsl]|cal(?!\.? (?:rifle|pistol|round))"
 _SECONDS = rf"(?<={TIMED}[\d.]+)s|s(?= (?:cooldown|delay|timer|timeout|left|remaining))"
 _THOUSANDS_OR_MORE = r"k|bn|(?<=\.\d+|\d\d)[KM]|[KM](?= \p{Ll}+s\b)|(?<=\.\d+)B"
-_QUANTITY_BEFORE = rf"(?<=(?:\d|{RAISED})[ -]?(?:[\p{{L}}°%/²³.]{{1,12}} ?){{0,2}})"
+_QUANTITY_BEFORE = rf"(?<=(?:\d|{RAISED})[ -]?(?:[\p{{L}}°%/²³.·⋅]{{1,12}} ?){{0,2}})"
 
 
 def _unit_name(match: Match, names: dict[str, str] = _UNITS) -> str:
@@ -126,7 +126,7 @@ _ANGLES_AND_HEIGHTS: Rules = (
 )
 _WITH_UNITS: Rules = (
     # "In" is a unit only with a dot in mid-sentence, after feet, or joined to its figure.
-    Rule(rf"(?<=\d)(?: ?ins?\.(?!{ENDS})|(?<=ft\.? \d+) ins?\b|in\b)", "″"),
+    Rule(rf"(?<=\d)(?: ?ins?\.(?!{ENDS})|(?<=ft\.? \d+) ins?\b| in(?=\))|in\b)", "″"),
     Rule(r"(?<![\w.])(\d\d?) ?st\b\.?(?= \d\d? ?lb)", lambda m: f"{cardinal(m[1])} stone"),
     Rule(  # 12 km, a 12-km run, 500 sq. ft., 20 m²
         rf"{ADJECTIVE}(?<![\w⁄]|\d,)(?P<figure>{AMOUNT})(?:(?P<hyphen>-)| )?"

@@ -3,6 +3,7 @@
 import regex
 from num2words import num2words
 
+from audiobook.text.english.dictionary import LETTER_A
 from audiobook.text.figures import is_code, only_digits
 from audiobook.text.notation import RAISED
 from audiobook.text.rewriting import Match, Rule, Rules, Where, one_of
@@ -132,6 +133,7 @@ _DECADE = r"(?P<digits>[1-9]0|[1-9]\d{1,2}0)'?s\b"
 PLAIN_NUMBERS: Rules = (
     # misaki would run "twenty four-bit" together at the hyphen, and stress it as one word.
     Rule(r"(?<=\d)-(?=\p{L})|(?<=\p{L})-(?=\d)", " "),
+    Rule(r"(?<=\d)a\b(?![-'.]\w)", LETTER_A),  # Figure 2a
     Rule(  # 21st, and the old 2d
         rf"(?<![\d.,]){WHOLE}(?:(?i:st|nd|rd|th)\b|(?<=[23])d(?= \p{{Lu}}| of| instant| ultimo))",
         lambda m: ordinal(m[0]),
