@@ -26,7 +26,8 @@ def phonemes_of(occurrence: Occurrence, phonemiser: Phonemiser, language: str) -
     if occurrence.ipa:
         phonemes = from_ipa(occurrence.ipa, language)
     else:
-        phonemes = _respelt(occurrence.respelling or "", phonemiser)
+        reader = getattr(phonemiser, "for_respellings", phonemiser)  # only English needs its own
+        phonemes = _respelt(occurrence.respelling or "", reader)
     if not has_sound(phonemes) or len(phonemes) > _MOST_PHONEMES:
         return None
     return with_ending(phonemes, occurrence.ending, british=language == "en-gb")

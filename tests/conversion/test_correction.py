@@ -34,7 +34,7 @@ It rained.
 
 The door was Siobhan’s own.
 """
-ENTRY = "Siobhan = /ʃəˈvɔn/"
+ENTRY = "Siobhan = /ʃuˈwɑn/"
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import subprocess
 
 import av
 
-# espeak has to guess the name, and the tagger to place "lives".
+# The name has to be guessed, and the tagger has to place "lives".
 TINY_BOOK = "Zorblax lives here.\n"
 
 

@@ -3,7 +3,7 @@ import pytest
 from audiobook.book import Block, BlockKind, Chapter, Span
 from audiobook.text.guesses import guessed_words
 
-TEXT = "QUEEQUEG met Dr. Kutúzov’s cook, 2 km off. Queequeg’s Queequeg-like zorbish. Zorbish!"
+TEXT = "GAMFIELD met Dr. Kutúzov’s cook, 2 km off. Gamfield’s Gamfield-like zorbish. Zorbish!"
 
 
 def chapter_of(text, *spans):
@@ -12,9 +12,9 @@ def chapter_of(text, *spans):
 
 def test_forms_are_merged_and_the_most_frequent_is_first():
     assert [guess.line for guess in guessed_words(chapter_of(TEXT), "en-us")] == [
-        "Queequeg = /kwˈikwɛɡ/  # 3",
+        "Gamfield = /ɡˈæmfild/  # 3",
         "zorbish = /zˈɔɹbɪʃ/  # 2",
-        "Kutúzov = /kjuɾˈuzɑv/  # 1",
+        "Kutúzov = /kutˈuzɑv/  # 1",
     ]
 
 

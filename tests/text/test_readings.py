@@ -30,7 +30,7 @@ def test_printed_text_sounds_like_its_reading(chunks_of, language, printed, read
         ("en-gb", "It isn’t far!", "ˌɪt ˈɪzᵊnt fˈɑː!"),
         ("en-us", "At 5 p.m. He left.", "ˌæt fˈIv pˌiˈɛm. hˌi lˈɛft."),
         ("en-us", "‘Go,’ I said (twice).", "“ɡˌO,” ˌI sˈɛd (twˈIs)."),
-        ("en-us", "Vasíli, Ramón.", "væsˈili, ɹæmˈɔn."),
+        ("en-us", "Vasíli, Ramón.", "vɑsˈili, ɹɑmˈOn."),
         ("es", "¿Qué pasa?", "kˈe pˈasa?"),
         ("fr", "« Les amis ! »", "“lez amˈi!”"),
         ("it", "Un po’ di pizza.", "ʊn pˈo dɪ pˈiʦːa."),

@@ -129,16 +129,16 @@ def linked(printed, chunk, links):
 
 
 def test_words_and_sentences_are_linked_to_their_print(chunks_of):
-    printed = "Dr. Quee\u00adqueg paid $3.50. “It isn’t much!” said J. Lee."
+    printed = "Dr. Bil\u00addad paid $3.50. “It isn’t much!” said J. Lee."
     (chunk,) = chunks_of(printed)
     assert linked(printed, chunk, chunk.words)[:4] == [
         ("Dr.", "dˈɑktəɹ"),
-        ("Quee\u00adqueg", "kwˈikwɛɡ"),
+        ("Bil\u00addad", "bˈɪldæd"),
         ("paid", "pˈAd"),
         ("$3.50", "θɹˈi dˈɑləɹz ænd fˈɪfti sˈɛnts"),
     ]
     assert [text for text, _ in linked(printed, chunk, chunk.sentences)] == [
-        "Dr. Quee\u00adqueg paid $3.50.",
+        "Dr. Bil\u00addad paid $3.50.",
         "“It isn’t much!” said J. Lee.",
     ]
 

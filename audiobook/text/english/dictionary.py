@@ -1,12 +1,16 @@
-"""misaki's pronouncing dictionary, loaded in a fraction of its own time and slightly enlarged."""
+"""misaki's pronouncing dictionary, loaded in a fraction of its own time, enlarged and corrected."""
 
 import json
 from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from misaki.en import Lexicon
+from misaki.en import Lexicon, TokenContext, apply_stress
 
+from audiobook.text.english.accents import in_accent
+from audiobook.text.english.supplement import corrected_entries, supplement_entry
+
+_SILVER = 3  # misaki's rating of a sound from its second dictionary
 LETTER_A = "eigh"  # a spelling that cannot be taken for the article
 
 # Words of books that misaki lacks and espeak spells out or garbles, in symbols of both accents.
@@ -27,6 +31,7 @@ _ADDITIONS = {
     "d'you": "dju",
     "o'": "ə",
     "th": "ðə",
+    "ll": "əl",
     "t'": "tə",
     "'n'": "ən",
     "an'": "ən",
@@ -61,9 +66,31 @@ class Dictionary(Lexicon):  # type: ignore[misc]
     def __init__(self, british: bool) -> None:
         accent = "gb" if british else "us"
         self.british = british
+        self.uses_supplement = True
         self.cap_stresses = (0.5, 2)
-        self.golds = _EitherCase(_entries(f"{accent}_gold") | _ADDITIONS)
-        self.silvers = _EitherCase(_entries(f"{accent}_silver"))
+        gold, silver = f"{accent}_gold", f"{accent}_silver"
+        self.golds = _EitherCase(_entries(gold) | corrected_entries(gold) | _ADDITIONS)
+        self.silvers = _EitherCase(_entries(silver) | corrected_entries(silver))
+
+    def listed(self, word: str, tag: str) -> str | None:
+        """The sounds of a word that has an entry of its own."""
+        is_entry = word in self.golds or word in self.silvers
+        return self.lookup(word, tag, None, None)[0] if is_entry else None
+
+    def get_word(
+        self, word: str, tag: str, stress: float | None, ctx: TokenContext
+    ) -> tuple[str | None, int | None]:
+        """misaki would take "Thales" for a plural and "Gerard" for a past tense."""
+        name = word.removesuffix("'s")
+        if self._may_be_misread(name, tag) and (neutral := supplement_entry(name)):
+            said = apply_stress(in_accent(neutral, self.british), stress)
+            return (said if name == word else self._s(said)), _SILVER
+        found: tuple[str | None, int | None] = super().get_word(word, tag, stress, ctx)
+        return found
+
+    def _may_be_misread(self, word: str, tag: str) -> bool:
+        has_ending = word.endswith(("s", "d", "ing")) and (tag == "NNP" or word.islower())
+        return has_ending and self.uses_supplement and not self.is_known(word, tag)
 
 
 def is_listed(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""The sounds of "'s", "'d" and "'ll", which depend on the sound before them."""
+"""The sounds of "'s", "'d", "'ll" and "ed", which depend on the sound before them."""
 
 import regex
 
@@ -6,6 +6,7 @@ import regex
 _SOUNDS = {
     "s": (("[szʃʒʧʤʦʣ]", "ᵻz"), ("[ptkfθx]", "s"), ("", "z")),
     "d": (("[td]", "ᵻd"), ("", "d")),
+    "ed": (("[tdɾ]", "ᵻd"), ("[pkfθsʃʧ]", "t"), ("", "d")),
     "ll": (("[AIOQWYiuɑɔəː]", "l"), ("", "ᵊl")),
     "": (("", ""),),
 }

@@ -1,8 +1,9 @@
-"""The sounds of English: misaki's dictionary and tagger, with espeak for words that they lack."""
+"""The sounds of English: misaki's dictionary and tagger, and other sources for what they lack."""
 
 from collections.abc import Iterator
+from copy import copy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import spacy
 from misaki.en import G2P, PUNCT_TAGS, TokenContext
@@ -11,6 +12,7 @@ from spacy.language import Language
 
 from audiobook.text.english.endings import with_ending
 from audiobook.text.english.heteronyms import DictionaryWithSenses, tag_of
+from audiobook.text.english.rare_words import RareWords
 from audiobook.text.english.rules import english_rules
 from audiobook.text.english.word_forms import with_word_forms
 from audiobook.text.espeak import guess_english
@@ -18,7 +20,7 @@ from audiobook.text.phonemiser import Sound
 from audiobook.text.tagger import tagger_folder
 from audiobook.text.typography import MARKS
 
-_GUESS = 2  # misaki's rating of a sound that came from its fallback
+_GUESS, _LOOKED_UP = 2, 3  # misaki's ratings of a sound
 _UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
 
 
@@ -48,6 +50,7 @@ class English(G2P):  # type: ignore[misc]
         # misaki's own constructor would run pip to install the tagger.
         self.rules = english_rules(british)
         self.lexicon = DictionaryWithSenses(british)
+        self.rare_words: RareWords | None = RareWords(self.lexicon)
         self.british = british
         self.version = None
         self.unk = ""
@@ -64,8 +67,19 @@ class English(G2P):  # type: ignore[misc]
     def is_sure_of(self, word: str) -> bool:
         return bool(self.lexicon.get_word(word, "NNP", None, TokenContext())[0])
 
+    @cached_property
+    def for_respellings(self) -> "English":
+        """A respelling is no name in any language: espeak reads it by English spelling alone."""
+        reader = copy(self)
+        reader.lexicon, reader.rare_words = copy(self.lexicon), None
+        reader.lexicon.uses_supplement = False
+        return reader
+
     def fallback(self, token: MToken) -> tuple[str, int]:
-        """A name keeps its sound in the possessive, which espeak would guess afresh."""
+        """For what misaki cannot say, with any hyphens and ending that it has."""
+        if self.rare_words:
+            said = self.rare_words.say(token.text)
+            return said.phonemes, _GUESS if said.guessed else _LOOKED_UP
         stem = token.text.removesuffix("'s")
         if not any(map(str.isalnum, stem)):
             return "", _GUESS
