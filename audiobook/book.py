@@ -75,6 +75,16 @@ class Skipped:
     number: int  # from 1, and the same whichever pieces are put back
     reason: str
     text: str
+    kind: str = ""  # as `--include` takes it
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of text that the book has, which `--include` or `--exclude` can name."""
+
+    name: str
+    word_count: int
+    is_read_by_default: bool
 
 
 @dataclass(frozen=True)
@@ -113,6 +123,7 @@ class Book:
     chapters: tuple[Chapter, ...]
     skipped: tuple[Skipped, ...] = ()
     pronunciations: tuple[Pronunciation, ...] = ()  # one for each word
+    kinds: tuple[Kind, ...] = ()  # the same whichever are included or excluded
 
 
 class Notes(StrEnum):

@@ -64,6 +64,8 @@ class Reason(StrEnum):
     COMMENTS = "comments"
     DELETED = "deleted text"
     SITE = "site's menus and margins"
+    CODE_LINE_NUMBERS = "line numbers of code"
+    COLUMN_NAMES = "column names, which are said in each row"
 
 
 # What a printer, a site or a scanner puts in among a book's lines.
@@ -85,6 +87,7 @@ SCATTERED = FURNITURE | frozenset(
     {Reason.NOTE_MARKERS, Reason.PAGE_NUMBERS, Reason.LINE_NUMBERS, Reason.RUBY, Reason.PICTURES}
     | {Reason.OFF_THE_PAGE, Reason.SCANNED_PAGES}
     | {Reason.TYPED_RUBY, Reason.TYPESETTING, Reason.REPEATED_TITLES}
+    | {Reason.CODE_LINE_NUMBERS, Reason.COLUMN_NAMES}
 )
 
 
@@ -112,6 +115,23 @@ class Hint:
     ipa: str
 
 
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """Mathematics, which is put into words once the book's language is known."""
+
+    sources: tuple[str, ...]  # MathML or TeX, the best first
+    description: str  # the book's own words for it, if any
+    printed: str  # its symbols, for when nothing better can be had
+
+
+@dataclass(slots=True, eq=False)
+class Listing:
+    """A stretch of preformatted text, which may be code. Its passages share it."""
+
+    is_marked: bool = False  # as code, which verse and letters also are at times
+    names_a_language: bool = False
+
+
 @dataclass(slots=True)
 class Run:
     """A stretch of a document's text that its markup treats alike."""
@@ -125,6 +145,8 @@ class Run:
     hint: Hint | None = None
     left_out: Reason | None = None
     roles: frozenset[Role] = frozenset()
+    lowered: bool = False
+    formula: Formula | None = None
     stands_for: int | None = None  # for text of our own: how much of the document's it replaces
 
 
@@ -141,6 +163,7 @@ class Passage:
     excludable: tuple[Reason, ...] = ()  # the kinds that it is of, which are read by default
     is_item: bool = False  # of a list or a table, so it never runs on into its neighbours
     label: str = ""  # the number that an ordered list shows before it, such as "3."
+    listing: Listing | None = None
     note: list["Passage"] | None = None  # the whole note that this is part of
     cites: list[list["Passage"]] = field(default_factory=list)  # the notes that it refers to
     text: str = field(init=False)  # without the runs that are left out
@@ -168,6 +191,20 @@ class Passage:
             raw = _CJK_WRAP.sub("", raw)  # these scripts put no space between words
         lines = (" ".join(line.split()) for line in raw.split(LINE_BREAK))
         return ("\n" if self.kind is BlockKind.VERSE else " ").join(filter(None, lines))
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    passages: list[Passage]
+    is_header: bool = False
+    columns: int = 1  # that it spans
+    rows: int = 1
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[Cell]]
+    passages: list[Passage]  # with its caption
 
 
 @dataclass(frozen=True)
@@ -203,6 +240,7 @@ class Manuscript:
     # For each document with pictures and no text, the next passage's index.
     picture_pages: list[int] = field(default_factory=list)
     lexicons: list[PlsLexicon] = field(default_factory=list)
+    tables: list[Table] = field(default_factory=list)  # but for those that hold other tables
     html: str | None = None  # the body of a book that is one page, whose look a read-along keeps
 
     @classmethod

@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from audiobook.book import Notes
 from audiobook.errors import UsageError
@@ -96,6 +96,8 @@ class Settings:
     chapters: tuple[int, ...] = ()  # the numbers to narrate; none means all
     notes: Notes = Notes.SKIP
     include: tuple[int, ...] = ()  # the numbers of skipped pieces to put back
+    include_kinds: tuple[str, ...] = ()  # kinds of skipped text to put back, such as "code"
+    exclude_kinds: tuple[str, ...] = ()  # kinds that are read by default, such as "tables"
     sample: bool = False  # only a minute of the first real chapter
     format: Format = Format.M4B
     bitrate: int | None = None  # kb/s; None is the format's own
@@ -139,6 +141,11 @@ class Settings:
     def frozen(self) -> Self:
         """As they are stored, with absolute paths."""
         return self.from_json(self.to_json())
+
+    def for_reading(self) -> dict[str, Any]:
+        """The fields that decide how the book is read, as `read_book` takes them."""
+        names = "notes", "include", "include_kinds", "exclude_kinds", "language"
+        return {name: getattr(self, name) for name in names}
 
     @property
     def has_numbers(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from audiobook.book import Block, BlockKind, Book, Chapter
+from audiobook.book import Block, BlockKind, Book, Chapter, Notes
 from audiobook.errors import BookError
 from audiobook.identity.sections import SAME_TEXT_SHARE, Numbering, Section, match_sections
 from audiobook.settings import Settings
@@ -54,7 +54,8 @@ def _chapters_now(book: Book, chosen: set[int], numbering: Numbering) -> set[int
 
 def _skipped_pieces(read: Reader, settings: Settings) -> list[Chapter]:
     """All that could be put back. Each has the form of a chapter, with its reason as its title."""
+    untouched = replace(settings, include=(), notes=Notes.SKIP)
     return [
         Chapter(piece.number, piece.reason, (Block(BlockKind.PARAGRAPH, piece.text),))
-        for piece in read(Settings(language=settings.language)).skipped
+        for piece in read(untouched).skipped
     ]

@@ -13,6 +13,8 @@ PROGRAM_VERSION = version("kokoro-audiobook")
 # Every other setting shapes the audiobook, so a new one counts unless it is named here.
 _INAUDIBLE_SETTINGS = ("output", "device", "overwrite", "afresh")
 _SETTINGS_HELD_APART = ("cover", "lexicon", "usual_voice")
+# The first release lacked these, so a recipe holds them only where they are used.
+_LATER_SETTINGS = ("include_kinds", "exclude_kinds")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Recipe:
                 name: value
                 for name, value in json.loads(settings.to_json()).items()
                 if name not in (*_INAUDIBLE_SETTINGS, *_SETTINGS_HELD_APART)
+                and (value or name not in _LATER_SETTINGS)
             },
             lexicon_digest,
             settings.usual_voice,

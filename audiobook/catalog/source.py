@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 
 from audiobook import remedies
-from audiobook.book import Book, Notes
+from audiobook.book import Book
 from audiobook.catalog import books
 from audiobook.errors import BookError
 from audiobook.events import Listener, ignore
@@ -39,7 +39,7 @@ class Source:
     def read(self, settings: Settings) -> Book:
         """Threads that ask together share one reading."""
         with self._lock:
-            return self._read(settings.notes, settings.include, settings.language)
+            return self._read(Settings(**settings.for_reading()))
 
     def identify(self, settings: Settings) -> books.KnownBook:
         """Which book it is. Content that was never seen before is read with `settings`."""
@@ -53,15 +53,11 @@ def _read(
     stamp: str | None,
     listener: Listener,
     cancel: threading.Event | None,
-    notes: Notes,
-    include: tuple[int, ...],
-    language: str | None,
+    settings: Settings,
 ) -> Book:
     from audiobook.reading import read_book
 
-    book = read_book(
-        path, notes=notes, include=include, language=language, listener=listener, cancel=cancel
-    )
+    book = read_book(path, **settings.for_reading(), listener=listener, cancel=cancel)
     if stamp_of(path) != stamp:  # one book's text must not be recorded under another's hash
         raise BookError(f"{path} changed while it was read.", remedies.RETRY)
     return book

@@ -19,7 +19,7 @@ from audiobook.settings import Settings
 _EXCERPT_WIDTH = 50
 
 
-@options.with_some_settings("language", "notes", "include")
+@options.with_some_settings("language", "notes", "include", "exclude")
 def inspect(
     path: options.BookArgument,
     settings: Settings,
@@ -32,13 +32,7 @@ def inspect(
     if as_text and as_json:
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
     with _progress_for(path) as progress:
-        book = read_book(
-            path,
-            notes=settings.notes,
-            include=settings.include,
-            language=settings.language,
-            listener=progress,
-        )
+        book = read_book(path, **settings.for_reading(), listener=progress)
     if settings.language:
         book = replace(book, metadata=replace(book.metadata, language=settings.language))
     if as_json:
@@ -79,6 +73,14 @@ def _facts(book: Book) -> dict[str, object]:
             for chapter in book.chapters
         ],
         "skipped": [asdict(piece) for piece in book.skipped],
+        "kinds": [
+            {
+                "name": kind.name,
+                "words": kind.word_count,
+                "is_read_by_default": kind.is_read_by_default,
+            }
+            for kind in book.kinds
+        ],
     }
 
 
@@ -103,3 +105,8 @@ def _overview(book: Book) -> Iterator[str]:
             excerpt = shorten(piece.text, _EXCERPT_WIDTH)
             yield f"{piece.number:7} {count_words(piece.text):8,}  {piece.reason}: {excerpt}"
         yield f"\nTo narrate a skipped piece, give its number: --include {book.skipped[0].number}"
+    if book.kinds:
+        yield "\nKind                  Words  By default"
+        for kind in book.kinds:
+            how = "read; --exclude" if kind.is_read_by_default else "skipped; --include"
+            yield f"{kind.name:18} {kind.word_count:8,}  {how} {kind.name}"

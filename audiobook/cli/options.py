@@ -13,6 +13,7 @@ import typer
 from audiobook.book import Notes
 from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import UsageError
+from audiobook.kinds import Selection, kind_of
 from audiobook.readers import format_names
 from audiobook.settings import (
     MAX_SPEED,
@@ -54,7 +55,7 @@ def _option(kind: type, meaning: str, *names: str, metavar: str | None = None) -
     return Annotated[kind | None, option]
 
 
-# By the field of Settings that each sets.
+# By the field of Settings that each sets. `include` and `exclude` also set the fields for kinds.
 _OPTIONS = {
     "output": _option(Path, "A file or a folder. By default, beside the book.", "--output", "-o"),
     "voice": _option(
@@ -68,7 +69,10 @@ _OPTIONS = {
     "chapters": _option(str, "Only these, as `inspect` numbers them.", metavar="1-3,7"),
     "notes": _option(Notes, "Where footnotes and endnotes are read. By default, skip."),
     "include": _option(
-        str, "Put back these skipped pieces, as `inspect` numbers them.", metavar="3,5"
+        str, "Put back skipped pieces, by `inspect`'s numbers or kinds.", metavar="3,5,code"
+    ),
+    "exclude": _option(
+        str, "Leave out tables, authors-notes, front-matter or back-matter.", metavar="KINDS"
     ),
     "sample": _option(bool, "Only a minute of the first real chapter.", "--sample"),
     "format": _option(Format, "The kind of file. By default, m4b."),
@@ -86,7 +90,6 @@ _OPTIONS = {
 _PARSERS: dict[str, Callable[[str], object]] = {
     "pauses": Pauses.parse,
     "chapters": lambda text: parse_numbers(text, "--chapters"),
-    "include": lambda text: parse_numbers(text, "--include"),
     "bitrate": parse_bitrate,
 }
 _RANGE = re.compile(r"\s*([0-9]{1,6})\s*(?:[-–]\s*([0-9]{1,6})\s*)?")
@@ -128,9 +131,24 @@ def _settings_from(values: dict[str, Any]) -> Settings:
         for name, value in values.items()
         if value is not None
     }
+    given |= _choice_of_text(given.pop("include", None), given.pop("exclude", None))
     if "output" in given and (implied := _FORMATS.get(given["output"].suffix.lower())):
         given.setdefault("format", implied)
     return replace(load_preferences().settings, **given)
+
+
+def _choice_of_text(include: str | None, exclude: str | None) -> dict[str, Any]:
+    """In `--include code,3`, what starts with a letter is a kind, and the rest are numbers."""
+    parts = [] if include is None else include.strip(", ").split(",")
+    kinds = [part for part in parts if part.strip()[:1].isalpha()]
+    numbers = [part for part in parts if part not in kinds]
+    excluded = [] if exclude is None else exclude.strip(", ").split(",")
+    selection = Selection.of(Notes.SKIP, (), kinds, excluded)
+    return {
+        "include": parse_numbers(",".join(numbers), "--include") if numbers else (),
+        "include_kinds": tuple(sorted(map(kind_of, selection.included))),
+        "exclude_kinds": tuple(sorted(map(kind_of, selection.excluded))),
+    }
 
 
 def parse_numbers(text: str, option: str) -> tuple[int, ...]:

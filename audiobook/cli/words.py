@@ -11,7 +11,9 @@ from audiobook.cli.terminal import show, tell
 from audiobook.settings import Settings
 
 
-@options.with_some_settings("voice", "language", "lexicon", "chapters", "notes", "include")
+@options.with_some_settings(
+    "voice", "language", "lexicon", "chapters", "notes", "include", "exclude"
+)
 def words(
     book: options.BookArgument,
     settings: Settings,

@@ -212,7 +212,8 @@ def _output_of(source: Source, settings: Settings) -> Path:
 
 def _choices(settings: Settings) -> object:
     """The settings that decide which text is narrated."""
-    return settings.chapters, settings.include, settings.notes, settings.sample
+    kinds = settings.include_kinds, settings.exclude_kinds
+    return settings.chapters, settings.include, kinds, settings.notes, settings.sample
 
 
 def _in_the_way(path: Path, reason: str) -> OutputError:

@@ -7,7 +7,9 @@ from audiobook.book import BlockKind
 from audiobook.manuscript import (
     LINE_BREAK,
     ONE_LETTER_WORDS,
+    Formula,
     Hint,
+    Listing,
     Manuscript,
     Passage,
     Reason,
@@ -67,6 +69,9 @@ class Context(NamedTuple):
     size: float = 1.0  # in em
     is_bold: bool = False
     roles: frozenset[Role] = frozenset()
+    lowered: bool = False  # as a subscript
+    listing: Listing | None = None
+    excludable: tuple[Reason, ...] = ()
 
 
 _BODY_TEXT = Context()
@@ -134,6 +139,15 @@ class PassageBuilder:
 
     def add_pictured_text(self, text: str, context: Context) -> None:
         self._add_own_run(Run(text, None), context)
+
+    def add_formula(self, formula: Formula, text: str, context: Context) -> None:
+        """`text` is all that the formula's text nodes hold."""
+        run = Run(formula.printed, None, formula=formula)
+        if text.strip():
+            run.offset, run.stands_for = self._offset, len(text)
+        if context.has_text:
+            self._add_own_run(run, context)
+        self._pass_over(text)
 
     def hold_for_rest_of_word(self) -> None:
         """A drop capital was just added, so no space or new block comes before the next text."""
@@ -215,6 +229,7 @@ class PassageBuilder:
 
     def _add_run(self, run: Run, context: Context) -> None:
         run.language, run.link, run.raised = context.language, context.link, context.raised
+        run.lowered = context.lowered
         run.hint, run.left_out = context.hint, context.cut or run.left_out
         run.roles = context.roles
         if _VISIBLE.search(run.text):
@@ -255,6 +270,7 @@ class PassageBuilder:
         passage.left_out = context.left_out or passage.left_out
         passage.is_item = context.in_item
         passage.label, self._label = self._label, ""
+        passage.listing, passage.excludable = context.listing, context.excludable
         if context.note is not None:
             passage.note = context.note
             context.note.append(passage)
@@ -269,6 +285,7 @@ def _can_join(run: Run, following: Run) -> bool:
         and run.hint is following.hint
         and run.roles == following.roles
         and run.left_out == following.left_out
+        and run.lowered == following.lowered
         and (run.raised == following.raised or run.link is not None)
     )
 

@@ -34,6 +34,10 @@ _DEFINITION = re.compile(r"\[[^\[\]]*+\]:\s*+(\S++)")
 _ADDRESS = re.compile(r"^(<>)?$|^mailto:|[/#]|\w\.[A-Za-z]")
 _CLOSING_FENCE = re.compile(r"^[ \t>]*+([`~])\1{2,}[ \t]*$", re.MULTILINE)
 _CODE_LANGUAGE = re.compile(r"[a-z0-9+#.,_-]*+\s*+(\{.*\}|[\w-]+=.*)?")
+_FORMULA = re.compile(
+    r"\$\$([^$]{1,2000})\$\$(?!\$)|\$(?!\s)([^$]{1,500})(?<!\s)\$(?!(?!th\b)[\w$])"
+)
+_PLAINLY_TEX = re.compile(r"\\[a-zA-Z]{2}|\w[_^][\w{]|^[a-zA-Z](?:$|\(| ?[=+<>])")
 _PRODUCT = re.compile(r"(?<=\d)\*(?=\d)")
 
 
@@ -74,6 +78,7 @@ def _parser() -> MarkdownIt:
     blocks.at("html_block", _html_block, {"alt": _CAN_INTERRUPT})
     blocks.at("reference", _reference)
     parser.inline.ruler.before("emphasis", "product", _product)
+    parser.inline.ruler.before("escape", "formula", _formula)
     return parser
 
 
@@ -139,6 +144,19 @@ def _product(state: StateInline, silent: bool) -> bool:
     if not silent:
         state.pending += "*"
     state.pos += 1
+    return True
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    """TeX between dollar signs, as Pandoc takes it. Two prices in a sentence are no formula."""
+    if not (found := _FORMULA.match(state.src, state.pos, state.posMax)):
+        return False
+    if not _PLAINLY_TEX.search((found[1] or found[2]).strip()):
+        return False
+    if not silent:
+        token = state.push("formula", "", 0)
+        token.content = f'<span class="math">{html.escape(found[0])}</span>'
+    state.pos = found.end()
     return True
 
 
@@ -209,10 +227,10 @@ def _keep_unrendered_text(token: Token, lines: list[str]) -> None:
         if not _ADDRESS.search(target):
             unseen = _hidden(f"{token.content} {target}".strip())
             token.type, token.content = "html_inline", unseen + "<a>" * (token.tag == "a")
-    elif token.type == "fence":
-        if not _CODE_LANGUAGE.fullmatch(token.info.strip()):
-            token.content = f"{token.info}\n{token.content}"
-        token.info = ""
+    elif token.type == "formula":
+        token.type = "html_inline"
+    elif token.type == "fence" and not _CODE_LANGUAGE.fullmatch(token.info.strip()):
+        token.content, token.info = f"{token.info}\n{token.content}", ""
 
 
 def _hidden(text: str) -> str:

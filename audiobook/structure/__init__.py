@@ -1,11 +1,11 @@
 """Finds the chapters, notes and boilerplate of a manuscript, whatever its format."""
 
-from collections.abc import Collection
 from dataclasses import replace
 from pathlib import Path
 
-from audiobook.book import Book, Chapter, Notes
+from audiobook.book import Book, Chapter
 from audiobook.errors import BookError
+from audiobook.kinds import Selection
 from audiobook.manuscript import Manuscript, narrated, narrated_words
 from audiobook.structure.boilerplate.gutenberg import leave_out_gutenberg
 from audiobook.structure.boilerplate.pages import leave_out_pages, restore_mislabelled_text
@@ -15,13 +15,17 @@ from audiobook.structure.headings import SectionMark
 from audiobook.structure.language import (
     detect_language,
     home_languages,
+    primary,
     pronunciations_in,
     standard_tag,
 )
+from audiobook.structure.matter import mark_matter
 from audiobook.structure.mending import Mender
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
 from audiobook.structure.outline import complete_outline, marks_from_contents
+from audiobook.structure.technical import put_into_words
+from audiobook.structure.technical.listings import leave_out_listings
 from audiobook.structure.typed_ruby import leave_out_typed_ruby
 
 _FEWEST_COMIC_PAGES = 5
@@ -30,15 +34,18 @@ _MOST_COMIC_WORDS_A_PAGE = 25
 
 
 def make_book(
-    path: Path, manuscript: Manuscript, notes: Notes, include: Collection[int], language: str | None
+    path: Path, manuscript: Manuscript, selection: Selection, language: str | None
 ) -> Book:
-    """`path` is for messages. The other arguments are as `read_book` takes them."""
+    """`path` is for messages. `language` is as `read_book` takes it."""
     passages = manuscript.passages
     outline = _label_passages(manuscript)
-    named = standard_tag(manuscript.metadata.language) or standard_tag(language or "")
-    language = named or detect_language(passages)
+    chosen = standard_tag(language or "")
+    language = standard_tag(manuscript.metadata.language) or chosen or detect_language(passages)
     metadata = replace(manuscript.metadata, language=language)
-    narration = Narration(passages, notes, include)
+    spoken = primary(chosen or language)  # the language of the words that we add
+    put_into_words(manuscript, outline, spoken)
+    mark_matter(passages, outline, metadata)
+    narration = Narration(passages, selection, spoken)
     _require_text(path, manuscript)
     languages = home_languages(passages, language)
     sections, mender = divide(passages, outline, metadata), Mender(passages)
@@ -47,7 +54,7 @@ def make_book(
         for number, section in enumerate(sections, 1)
     )
     pronunciations = pronunciations_in(languages, manuscript.lexicons)
-    return Book(metadata, chapters, narration.skipped(), pronunciations)
+    return Book(metadata, chapters, narration.skipped(), pronunciations, narration.kinds)
 
 
 def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
@@ -60,6 +67,7 @@ def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     leave_out_printed_contents(manuscript, {mark.index for mark in listed})
     outline = complete_outline(manuscript.passages, listed)
     leave_out_pages(manuscript, outline)
+    leave_out_listings(manuscript.passages)
     return outline
 
 

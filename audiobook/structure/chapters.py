@@ -104,7 +104,7 @@ def _names_what_is_left_out(section: Section) -> bool:
     """True of "Contents", which is no title for the unlisted text that may follow them."""
     if rank_of(section.title) or OWN_SECTION.match(section.title):
         return False
-    passing = {*SCATTERED, Reason.HIDDEN}
+    passing = {*SCATTERED, Reason.HIDDEN, Reason.CODE, Reason.TABLES}
     visible = (p for p in section.passages if p.words and p.left_out not in passing)
     first = next(visible, None)
     reasons = {passage.left_out for passage in section.passages}

@@ -1,15 +1,18 @@
 """Decides what is narrated and what is listed as skipped, and writes it out as blocks."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 
 from audiobook import remedies
-from audiobook.book import Block, BlockKind, Notes, Origin, Skipped, Span
+from audiobook.book import Block, BlockKind, Kind, Notes, Origin, Skipped, Span, count_words
 from audiobook.errors import UsageError
-from audiobook.manuscript import SCATTERED, Passage, Reason, Run
+from audiobook.kinds import READ_BY_DEFAULT, Selection, kind_of
+from audiobook.manuscript import SCATTERED, Passage, Reason, Run, leave_out, narrated
 from audiobook.structure.language import primary
+from audiobook.structure.technical.listings import CUES
 
 # Users' queues hold the numbers of these pieces, so the pieces of all later reasons follow them.
 NUMBERED_FIRST = frozenset([*Reason][: [*Reason].index(Reason.PICTURES) + 1])
@@ -23,16 +26,24 @@ class _Piece:
     parts: list[Passage | Run] = field(default_factory=list)
     is_inline: bool = False
 
+    def is_for(self, part: Passage | Run) -> bool:
+        """A table in an appendix is in two pieces, and is listed in the one that left it out."""
+        return self.reason not in READ_BY_DEFAULT or part.left_out is self.reason
+
 
 class Narration:
     """Numbers the skipped pieces before any is put back, so that their numbers never change."""
 
-    def __init__(self, passages: list[Passage], notes: Notes, include: Collection[int]) -> None:
-        self._notes = notes
+    def __init__(self, passages: list[Passage], selection: Selection, language: str) -> None:
+        self._notes = notes = selection.notes
+        self._excluded = selection.excluded
+        self._cue = CUES.get(language, CUES["en"])
         self._pieces = dict(enumerate(_pieces(passages), 1))
         self._restored: set[Reason] = set() if notes is Notes.SKIP else {Reason.NOTES}
         self._moved: set[Passage] = set()  # notes that are read away from where they stand
-        for number in include:
+        self.kinds = _kinds(self._pieces.values())
+        self._choose_kinds(selection)
+        for number in selection.numbers:
             self._put_back(number)
         if notes is not Notes.SKIP:
             self._put_back_uncited_notes(passages)
@@ -40,8 +51,11 @@ class Narration:
     def blocks(self, passages: Iterable[Passage], home_languages: set[str]) -> tuple[Block, ...]:
         """One chapter's blocks, with its notes where the listener asked for them."""
         blocks: list[Block] = []
+        cue = Block(BlockKind.PARAGRAPH, self._cue)
         for passage in self._in_spoken_order(passages):
-            if passage.kind is not BlockKind.SCENE_BREAK:
+            if passage.left_out is Reason.CODE:
+                blocks += [cue] if blocks[-1:] != [cue] else []
+            elif passage.kind is not BlockKind.SCENE_BREAK:
                 blocks.append(_block(passage, self._restored, home_languages))
             elif blocks and blocks[-1].kind not in (BlockKind.SCENE_BREAK, BlockKind.HEADING):
                 blocks.append(Block(BlockKind.SCENE_BREAK, ""))
@@ -51,16 +65,31 @@ class Narration:
         """What is still left out once every chapter's blocks are made."""
         skipped = []
         for number, piece in self._pieces.items():
-            texts = [text for part in piece.parts if (text := self._unspoken_text(part))]
-            if texts:
+            parts = (part for part in piece.parts if piece.is_for(part))
+            if texts := [text for part in parts if (text := self._unspoken_text(part))]:
                 separator = " " if piece.reason in SCATTERED else "\n\n"
-                skipped.append(Skipped(number, piece.reason.value, separator.join(texts)))
+                reason, text = piece.reason, separator.join(texts)
+                skipped.append(Skipped(number, reason.value, text, kind_of(reason)))
         return tuple(skipped)
 
     def _unspoken_text(self, part: Passage | Run) -> str:
         if isinstance(part, Run):
             return "" if part.left_out in self._restored else " ".join(part.text.split())
         return part.printed(self._restored) if part.left_out and part not in self._moved else ""
+
+    def _choose_kinds(self, selection: Selection) -> None:
+        for piece in self._pieces.values():
+            passages = [part for part in piece.parts if isinstance(part, Passage)]
+            if piece.reason in selection.excluded:
+                leave_out(passages, piece.reason)
+            elif piece.reason in selection.included:
+                if piece.is_inline:
+                    self._restored.add(piece.reason)
+                for passage in passages:
+                    passage.left_out = passage.left_out if self._is_excluded(passage) else None
+
+    def _is_excluded(self, passage: Passage) -> bool:
+        return not self._excluded.isdisjoint(passage.excludable)
 
     def _put_back(self, number: int) -> None:
         if not (piece := self._pieces.get(number)):
@@ -98,7 +127,10 @@ class Narration:
     def _in_spoken_order(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         due: list[Passage] = []
         for passage in passages:
-            if passage.left_out:
+            if passage.left_out is Reason.CODE and not self._is_excluded(passage):
+                yield passage  # for its cue
+            # The cells of a table's row give their text to the first.
+            if passage.left_out or not (passage.runs or passage.kind is BlockKind.SCENE_BREAK):
                 continue
             yield passage
             if self._notes is not Notes.SKIP:
@@ -129,7 +161,26 @@ def _pieces(passages: list[Passage]) -> list[_Piece]:
     first += (piece for piece in scattered.values() if piece.reason in NUMBERED_FIRST)
     later = [*_stretches(passages, set(Reason) - NUMBERED_FIRST - SCATTERED, SCATTERED)]
     later += (piece for piece in scattered.values() if piece.reason not in NUMBERED_FIRST)
-    return first + later
+    return [*first, *later, *_excludable_stretches(passages)]
+
+
+def _excludable_stretches(passages: list[Passage]) -> Iterator[_Piece]:
+    """They have their numbers whether or not they are excluded."""
+    texts = narrated(passages)
+    present = {kind for passage in texts for kind in passage.excludable}
+    for kind in filter(present.__contains__, READ_BY_DEFAULT):
+        marked = ((kind in passage.excludable, passage.document, passage) for passage in texts)
+        for (is_of_kind, _), group in groupby(marked, key=lambda each: each[:2]):
+            if is_of_kind:
+                yield _Piece(kind, [passage for _, _, passage in group])
+
+
+def _kinds(pieces: Iterable[_Piece]) -> tuple[Kind, ...]:
+    words: Counter[Reason] = Counter()
+    for piece in pieces:
+        if piece.reason is not Reason.MISSING:
+            words[piece.reason] += sum(count_words(part.text) for part in piece.parts)
+    return tuple(Kind(kind_of(r), count, r in READ_BY_DEFAULT) for r, count in words.items())
 
 
 def _stretches(

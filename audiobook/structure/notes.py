@@ -15,7 +15,6 @@ _NOTE_LABEL = re.compile(r"\W*(?:(?:foot)?note )?(\w+)", re.IGNORECASE)
 _BACK_ARROW = re.compile(r"[\s↩↑←⤴^\ufe0e\ufe0f]+")
 # A raised number after one of these is a marker, and not an exponent.
 _END_OF_A_WORD = re.compile(r"(?:[.,;:!?”’\"»。，]|[^\W\d_]{4})\s?$")
-_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _MOST_FURTHER_PARAGRAPHS = 10  # of one note
 _LONGEST_TITLE_WORDS = 7
 
@@ -64,6 +63,8 @@ def _cites(before: str, link: Run, target: Passage) -> bool:
         return False
     if link.left_out is Reason.NOTE_MARKERS and "#" in (link.link or ""):
         return True
+    if not link.raised and any(run.formula for run in target.runs) and text.startswith("("):
+        return False  # "by (1)" refers to a numbered equation
     is_set_apart = link.raised or link.left_out or not text.isalnum() or not before[-1].isspace()
     if not (is_set_apart and _MARKER.fullmatch(text)):
         return False
@@ -130,8 +131,6 @@ def _leave_out_remaining_markers(passage: Passage) -> None:
     for run in passage.runs:
         if is_marker(before, run):
             run.left_out = run.left_out or Reason.NOTE_MARKERS
-        elif run.raised and not run.left_out and before[-1:].isdigit():
-            run.text = run.text.translate(_SUPERSCRIPTS)  # or 10³ would be read as 103
         before = run.text
 
 

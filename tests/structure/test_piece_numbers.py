@@ -1,6 +1,7 @@
 """A reason that is added later moves none of the numbers that users have stored."""
 
-from audiobook.book import BlockKind, Notes
+from audiobook.book import BlockKind
+from audiobook.kinds import Selection
 from audiobook.manuscript import Passage, Reason, Run
 from audiobook.structure.narration import Narration
 
@@ -17,7 +18,7 @@ def test_pieces_of_later_reasons_are_numbered_last():
         passage("Two", Reason.CONTENTS),
         passage("It began.", None, Run("12", 9, left_out=Reason.PAGE_NUMBERS)),
     ]
-    skipped = Narration(passages, Notes.SKIP, ()).skipped()
+    skipped = Narration(passages, Selection(), "en").skipped()
     assert [(piece.number, piece.text) for piece in skipped] == [
         *enumerate(["One", "Two", "12", "print(1)", "print(2)"], 1)
     ]

@@ -10,6 +10,8 @@ from audiobook.book import Metadata
 from audiobook.errors import BookError
 from audiobook.manuscript import SCATTERED, Hint, Manuscript, Reason, Role
 from audiobook.readers.builder import SOLE_DOCUMENT, Context, PassageBuilder
+from audiobook.readers.html.formulae import mathml_formula, pictured_formula, typed_formula
+from audiobook.readers.html.listings import ListingFinder
 from audiobook.readers.html.lists import item_labels
 from audiobook.readers.html.markup import (
     Element,
@@ -18,11 +20,13 @@ from audiobook.readers.html.markup import (
     parse_html,
     resolve,
     tag_of,
+    text_in_order,
     text_of,
 )
 from audiobook.readers.html.pictures import initial_in, words_in
 from audiobook.readers.html.ruby import swap_unreadable_bases
 from audiobook.readers.html.styles import StyleSheet
+from audiobook.readers.html.tables import TableRecorder
 from audiobook.readers.html.traits import BLOCK_TAGS, TAGS_WITHOUT_TEXT, Traits, traits_of
 from audiobook.structure.language import standard_tag
 
@@ -75,12 +79,16 @@ class Extractor:
         self._locate = locate
         self._chapter_addresses = chapter_addresses
         self._labels: dict[Element, str] = {}  # of the items of ordered lists
+        self._tables = TableRecorder(manuscript)
+        self._listings = ListingFinder()
 
     def extract(self, root: Element) -> None:
         swap_unreadable_bases(root)
         context = Context()
         open_elements: list[tuple[Traits, Context]] = []
-        for event, element in etree.iterwalk(root, events=("start", "end"), tag="*"):
+        math_depth = 0  # how many of the open elements have a class for mathematics
+        walk = etree.iterwalk(root, events=("start", "end"), tag="*")
+        for event, element in walk:
             if event == "start":
                 attributes = attributes_of(element)
                 traits = traits_of(tag_of(element), attributes, self._sheet)
@@ -88,7 +96,12 @@ class Extractor:
                 self._cross_edge(traits, context)
                 context = self._inside(element, traits, attributes, context)
                 self._open(element, traits, attributes, context)
-                self._builder.add_text(element.text, context)
+                self._tables.start(traits.tag, attributes)
+                math_depth += traits.is_math
+                if self._add_formula(element, traits.tag, math_depth > 0, context):
+                    walk.skip_subtree()
+                else:
+                    self._add_text(element.text, math_depth > 0, context)
             else:
                 traits, context = open_elements.pop()
                 if traits.may_be_drop_capital and _is_one_capital(element):
@@ -96,8 +109,27 @@ class Extractor:
                 self._cross_edge(traits, context)
                 if traits.tag == "li":
                     self._builder.label_next_passage("")
-                self._builder.add_text(element.tail, context)
+                self._tables.end(traits.tag)
+                math_depth -= traits.is_math
+                self._add_text(element.tail, math_depth > 0, context)
         self._builder.end_document()
+
+    def _add_formula(self, element: Element, tag: str, in_math: bool, context: Context) -> bool:
+        """Whether the element is a formula, which is then added as a whole."""
+        formula = None
+        if tag == "math":
+            formula = mathml_formula(element)
+        elif tag == "img":
+            formula = pictured_formula(element.get("alt", ""), in_math)
+        if formula:
+            self._builder.add_formula(formula, text_in_order(element), context)
+        return bool(formula)
+
+    def _add_text(self, text: str | None, in_math: bool, context: Context) -> None:
+        if in_math and text and (formula := typed_formula(text)):
+            self._builder.add_formula(formula, text, context)
+        else:
+            self._builder.add_text(text, context)
 
     def _cross_edge(self, traits: Traits, outer: Context) -> None:
         stands_apart = traits.heading_level or traits.is_note or traits.left_out
@@ -139,6 +171,9 @@ class Extractor:
             size=traits.size or outer.size,
             is_bold=outer.is_bold or traits.is_bold,
             roles=outer.roles | roles if roles else outer.roles,
+            lowered=outer.lowered or traits.is_lowered,
+            listing=self._listings.inside(element, traits, outer.listing),
+            excludable=outer.excludable + traits.matter,
         )
 
     def _open(

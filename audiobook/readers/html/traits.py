@@ -55,6 +55,7 @@ _LEFT_OUT_BY_CLASS = {
     ),
     Reason.PAGE_NUMBERS: _names("pagenum pageno pagenumber pagenr pgnum xebookmakerpageno"),
     Reason.LINE_NUMBERS: _names("lnum linenum lineno linenumber versenum versenumber"),
+    Reason.CODE_LINE_NUMBERS: _names("linenos"),
 }
 _ROLES_BY_TAG = {"blockquote": Role.QUOTATION, "aside": Role.SIDEBAR, "nav": Role.NAVIGATION}
 # Semantics and class names, spelled as above.
@@ -80,6 +81,8 @@ _ROLES_BY_NAME = {
     Role.LICENCE: _names("license licence licensecontainer licensebanner copyright rights"),
 }
 _SYMBOL_FONT = re.compile("dings|dingbat|ornament|fleuron")
+_MATTER_BY_SEMANTICS = {"frontmatter": Reason.FRONT_MATTER, "backmatter": Reason.BACK_MATTER}
+_MATH_CLASSES = _names("math mathtex mathjax mathinline mathdisplay arithmatex latex tex")
 _INLINE_PAGE_CLASSES = _names("page pagebreak pb newpage")  # on a block, these only start a page
 _NOTE_CLASSES = _names("footnote endnote fnote idfootnote idendnote sdfootnote")
 _DROP_CAPITAL_CLASSES = _names("dropcap dropcaps lettrine capitular capolettera")
@@ -118,6 +121,11 @@ class Traits:
         self.may_be_drop_capital = is_initial
         self.is_set_aside = self.is_line or style.get("float") in ("left", "right")
         self.is_raised = tag == "sup" or style.get("vertical-align") == "super"
+        self.is_lowered = tag == "sub" or style.get("vertical-align") == "sub"
+        self.is_math = bool(classes & _MATH_CLASSES)
+        self.matter = tuple(
+            kind for name, kind in _MATTER_BY_SEMANTICS.items() if name in semantics
+        )
         self.is_bold = tag in ("b", "strong") or style.get("font-weight") in _BOLD_WEIGHTS
         self.size = 1.2 if tag == "big" else font_size(style)
         self.left_out = next(filter(None, reasons), None)
