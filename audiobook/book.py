@@ -54,6 +54,15 @@ class Block:
     spans: tuple[Span, ...] = ()
     origins: tuple[Origin, ...] = field(default=(), compare=False, repr=False)
 
+    @property
+    def printed(self) -> str:
+        """Its text without the words that we add, such as a table's column names."""
+        ends = [*(origin.start for origin in self.origins[1:]), None]
+        return "".join(
+            " " if origin.stands_for else self.text[origin.start : end]
+            for origin, end in zip(self.origins, ends, strict=False)
+        )
+
 
 @dataclass(frozen=True)
 class Chapter:

@@ -9,8 +9,12 @@ from audiobook.book import Notes
 from audiobook.errors import UsageError
 from audiobook.manuscript import Reason
 
+# Users' queues hold the numbers of these pieces, so the pieces of all later reasons follow them.
+NUMBERED_FIRST = frozenset([*Reason][: [*Reason].index(Reason.PICTURES) + 1])
 # These are read unless they are excluded. Every other kind is left out unless it is included.
 READ_BY_DEFAULT = (Reason.TABLES, Reason.AUTHORS_NOTES, Reason.FRONT_MATTER, Reason.BACK_MATTER)
+# Where a page has no text, there is nothing to put back.
+KINDS = tuple(reason for reason in Reason if reason not in (Reason.MISSING, Reason.SCANNED_PAGES))
 
 
 def kind_of(reason: Reason) -> str:
@@ -19,11 +23,10 @@ def kind_of(reason: Reason) -> str:
 
 def reasons_named(kinds: Iterable[str]) -> set[Reason]:
     """Takes a name as people type it, so that "Authors' notes" and "table" are known too."""
-    reasons = [reason for reason in Reason if reason is not Reason.MISSING]
-    known = {_stem(name): reason for reason in reasons for name in (reason.value, reason.name)}
+    known = {_stem(name): reason for reason in KINDS for name in (reason.value, reason.name)}
     for kind in (kinds := [*kinds]):
         if _stem(kind) not in known:
-            others = sorted(kind_of(reason) for reason in reasons if reason not in READ_BY_DEFAULT)
+            others = sorted(kind_of(reason) for reason in KINDS if reason not in READ_BY_DEFAULT)
             raise UsageError(
                 f"{kind.strip()!r} is no kind of text. The kinds that are read by default are "
                 f"{', '.join(map(kind_of, READ_BY_DEFAULT))}; those that are left out are "

@@ -5,13 +5,16 @@ from dataclasses import replace
 
 from audiobook.catalog import books
 from audiobook.catalog.choices import numbering_of, numbers_lost, renumbered
+from audiobook.catalog.first_release import WordCounts, first_numbering
 from audiobook.catalog.locating import find_moved_book, settings_moved_along
 from audiobook.catalog.source import Source
 from audiobook.conversion.plan import choose_chapters
 from audiobook.errors import BookError
 from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
+from audiobook.identity.sections import Numbering
 from audiobook.jobs.job import Job
+from audiobook.output.destination import Destination
 
 
 def follow_book(
@@ -20,21 +23,42 @@ def follow_book(
     """The job for its book as that now stands. Raises if its choices no longer have a meaning."""
     job = _at_the_books_path(job)
     source = Source(job.book, listener, cancel)
+    are_numbers_old = job.numbering or job.has_unexplained_numbers
     book_id = source.identify(
-        replace(job.settings, include=()) if job.numbering else job.settings
+        replace(job.settings, include=()) if are_numbers_old else job.settings
     ).id
     if job.book_id not in (book_id, None) and _is_for_one_book(job):
         raise BookError(
             f"{job.book} is now another book than the one that this job was set up for. "
             "Add it as a new job."
         )
-    settings, numbering = renumbered(source.read, job.settings, job.numbering), None
+    then = numbering_for(job, source)
+    if job.settings.has_numbers and _is_made_by_older_rules(job, source):
+        # Its manifest gives its text, and other numbers would have it all spoken again.
+        return replace(job, book_id=book_id, numbering=then), source
+    if job.settings.has_numbers and not then and (are_numbers_old or _has_changed_size(job)):
+        raise numbers_lost(job.book)
+    settings, numbering = renumbered(source.read, job.settings, then), None
     if settings.has_numbers:
-        if not job.numbering and _has_changed_size(job):
-            raise numbers_lost(job.book)
         choose_chapters(source.read(settings), settings.chapters)
         numbering = numbering_of(source.read, settings)
     return replace(job, settings=settings, book_id=book_id, numbering=numbering), source
+
+
+def numbering_for(job: Job, source: Source) -> Numbering | None:
+    """What the job's numbers stand for, if it stored that or it can be worked out."""
+    if not job.has_unexplained_numbers or _has_changed_size(job):
+        return job.numbering
+    summary = job.summary
+    counts = WordCounts(summary.word_count, summary.skipped_words) if summary else None
+    return first_numbering(source.read, job.settings, counts)
+
+
+def _is_made_by_older_rules(job: Job, source: Source) -> bool:
+    if job.settings.afresh:
+        return False
+    made = Destination(source, job.settings, job.replace_own).same_audiobook
+    return bool(made and made.has_older_rules)
 
 
 def _at_the_books_path(job: Job) -> Job:

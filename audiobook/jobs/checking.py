@@ -74,7 +74,8 @@ def check_space(jobs: Iterable[Job], listener: Listener) -> None:
 
 
 def has_current_summary(job: Job) -> bool:
-    return job.summary is not None and job.summary.stamp == stamp_of(job.book)
+    is_current = job.summary is not None and job.summary.stamp == stamp_of(job.book)
+    return is_current and not job.has_unexplained_numbers
 
 
 def needs_checking(job: Job) -> bool:

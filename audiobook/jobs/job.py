@@ -65,6 +65,12 @@ class Job:
     ended_at: float | None = None
     book_id: str | None = None  # which book the file was when it was last read
     numbering: Numbering | None = None  # what the numbers in `settings` stand for
+    is_from_first_release: bool = True  # which stored neither this nor a numbering
+
+    @property
+    def has_unexplained_numbers(self) -> bool:
+        """Whether its summary is the only record of the text that its numbers stood for."""
+        return self.is_from_first_release and self.settings.has_numbers and not self.numbering
 
     @property
     def title(self) -> str:

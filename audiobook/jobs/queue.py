@@ -62,6 +62,7 @@ class Queue:
     def add(self, books: Iterable[Path], settings: Settings, **fields: Any) -> list[Job]:
         """A job for each book: a new one, unless the same work is already waiting."""
         frozen, now = settings.frozen(), time.time()
+        fields["is_from_first_release"] = False
         drafts = [Job(0, book.absolute(), frozen, now, stamp_of(book), **fields) for book in books]
         if not self._is_private:  # a private queue's jobs run before their books can change
             drafts = list(map(_with_numbering, drafts))
@@ -88,7 +89,7 @@ class Queue:
 
     def retry(self, *job_ids: int) -> list[Job]:
         """Queue ended jobs again. Each may replace its book's audiobook, but not with less."""
-        cleared: dict[str, Any] = dict.fromkeys(("summary", "error", "error_message", "ended_at"))
+        cleared: dict[str, Any] = dict.fromkeys(("error", "error_message", "ended_at"))
 
         def again(job: Job) -> Job:
             if job.status in UNFINISHED:
@@ -97,6 +98,7 @@ class Queue:
                 # These two options were meant for the run that has now finished.
                 settings = replace(job.settings, overwrite=False, afresh=False)
                 job = replace(job, settings=settings, progress=0.0, work_seconds=0.0)
+            job = _without_summary(job)
             return replace(job, status=Status.QUEUED, replace_own=True, outputs=(), **cleared)
 
         return self.update(job_ids, again)
@@ -110,11 +112,13 @@ class Queue:
         """
         if not (job := self.job(job_id)):
             return []
-        before, job = job.settings, replace(job, settings=settings.frozen(), summary=None)
+        before, job = job.settings, replace(job, settings=settings.frozen())
         if numbering or (before.chapters, before.include) != (settings.chapters, settings.include):
             job = replace(job, stamp=stamp_of(job.book), book_id=None, numbering=numbering)
+            job = replace(job, summary=None, is_from_first_release=False)
             job = job if numbering else _with_numbering(job)
-        names = "settings", "summary", "stamp", "book_id", "numbering"
+        job = _without_summary(job)
+        names = "settings", "summary", "stamp", "book_id", "numbering", "is_from_first_release"
         idle = (*WAITING, Status.CANCELLED, Status.FAILED)
         return self._change([job_id], idle, progress=0.0, **{n: getattr(job, n) for n in names})
 
@@ -188,6 +192,10 @@ class Queue:
     def _save(self, job: Job) -> Job:
         self.database.execute("UPDATE jobs SET record = ? WHERE id = ?", to_json(job), job.id)
         return job
+
+
+def _without_summary(job: Job) -> Job:
+    return job if job.has_unexplained_numbers else replace(job, summary=None)
 
 
 def _with_numbering(job: Job) -> Job:

@@ -22,6 +22,8 @@ _FURTHER_MATTER = re.compile(
     r"|(references|further reading|credits|thanks|dramatis person\w+|list of characters)$",
     re.IGNORECASE,
 )
+_PREFACE = re.compile(r"pr[eé]f[aá][cz]|foreword|avant-propos|vorwort|d[eé]dica", re.IGNORECASE)
+_MOST_PRELIMINARY_WORDS = 600
 _LONGEST_NAMELESS_WORDS = 100  # a dedication or an epigraph
 
 
@@ -29,11 +31,13 @@ _LONGEST_NAMELESS_WORDS = 100  # a dedication or an epigraph
 class _Section:
     passages: list[Passage]
     is_matter: bool
+    title: str
 
 
 def mark_matter(passages: list[Passage], outline: list[SectionMark], metadata: Metadata) -> None:
     """From each end of the book, up to the first section that may be the book itself."""
     sections = _sections(passages, outline, metadata)
+    _take_in_preliminaries(sections)
     own = [index for index, section in enumerate(sections) if not section.is_matter]
     if own:
         for kind, matter in (
@@ -58,8 +62,24 @@ def _sections(
         is_brief = narrated_words(own) <= _LONGEST_NAMELESS_WORDS
         is_empty = not narrated(own) or (meanings_of(title) and is_brief)
         is_matter = open_depth is not None or is_empty or (is_title_page and is_brief)
-        sections.append(_Section(own, bool(is_matter) and not _is_the_end(own)))
+        sections.append(_Section(own, bool(is_matter) and not _is_the_end(own), title))
     return sections
+
+
+def _take_in_preliminaries(sections: list[_Section]) -> None:
+    """A few short pages of any name may stand before a preface."""
+    waiting: list[_Section] = []
+    words = 0
+    for section in sections:
+        if not section.is_matter:
+            words += narrated_words(section.passages)
+            is_story = rank_of(section.title) or _PART_OF_THE_STORY.match(section.title)
+            if is_story or words > _MOST_PRELIMINARY_WORDS:
+                return
+            waiting.append(section)
+        elif _PREFACE.match(section.title):
+            for earlier in waiting:
+                earlier.is_matter = True
 
 
 def _names_matter(title: str) -> bool:

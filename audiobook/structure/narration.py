@@ -9,13 +9,10 @@ from itertools import groupby
 from audiobook import remedies
 from audiobook.book import Block, BlockKind, Kind, Notes, Origin, Skipped, Span, count_words
 from audiobook.errors import UsageError
-from audiobook.kinds import READ_BY_DEFAULT, Selection, kind_of
+from audiobook.kinds import KINDS, NUMBERED_FIRST, READ_BY_DEFAULT, Selection, kind_of
 from audiobook.manuscript import SCATTERED, Passage, Reason, Run, leave_out, narrated
 from audiobook.structure.language import primary
 from audiobook.structure.technical.listings import CUES
-
-# Users' queues hold the numbers of these pieces, so the pieces of all later reasons follow them.
-NUMBERED_FIRST = frozenset([*Reason][: [*Reason].index(Reason.PICTURES) + 1])
 
 
 @dataclass
@@ -178,7 +175,7 @@ def _excludable_stretches(passages: list[Passage]) -> Iterator[_Piece]:
 def _kinds(pieces: Iterable[_Piece]) -> tuple[Kind, ...]:
     words: Counter[Reason] = Counter()
     for piece in pieces:
-        if piece.reason is not Reason.MISSING:
+        if piece.reason in KINDS:
             words[piece.reason] += sum(count_words(part.text) for part in piece.parts)
     return tuple(Kind(kind_of(r), count, r in READ_BY_DEFAULT) for r, count in words.items())
 

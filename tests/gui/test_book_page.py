@@ -211,3 +211,20 @@ def test_taking_a_correction_back_lets_the_users_own_lexicon_apply_again(home, w
         save_correction(corrections_path(Source(book), Settings()), "Ahab", sound)
         (found,) = lexicon_for(Source(book), Settings()).occurrences(block, "en-us")
         assert found.respelling == heard
+
+
+def test_kinds_of_text_are_ticked_and_unticked(user, tmp_path):
+    table = "<table><tr><th>Boat</th><th>Crew</th></tr><tr><td>Tern</td><td>2</td></tr></table>"
+    user.drop(write_epub(tmp_path / "a.epub", [f'{prose()}{table}<pre class="bash">make</pre>']))
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    user.press("Ctrl+Tab")
+    boxes = {box.text(): box for box in page.kinds.boxes.values()}
+    assert boxes["Tables"].isChecked() and not boxes["Code"].isChecked()
+    for name in ("Tables", "Code"):
+        boxes[name].click()
+    user.wait_until(lambda: settings_of(user).include_kinds == ("code",))
+    assert settings_of(user).exclude_kinds == ("tables",)
+    assert "table" in [piece.reason for piece in page.outline.skipped]
+    user.wait_until(lambda: "make" in page.chapters.reader.toPlainText())
+    assert "Tern" not in page.chapters.reader.toPlainText()

@@ -189,7 +189,8 @@ def with_words(template):
 
 def accounted_for(book):
     listed = " ".join(piece.text for piece in book.skipped)
-    return sorted(WORD.findall(f"{narration(book)} {listed}"))
+    printed = " ".join(block.printed for block in blocks(book))  # a column's name is repeated
+    return sorted(WORD.findall(f"{printed} {listed}"))
 
 
 typed_lines = st.tuples(

@@ -95,12 +95,13 @@ class Extractor:
                 open_elements.append((traits, context))
                 self._cross_edge(traits, context)
                 context = self._inside(element, traits, attributes, context)
-                self._open(element, traits, attributes, context)
+                self._add_anchors(traits, attributes)
                 self._tables.start(traits.tag, attributes)
                 math_depth += traits.is_math
                 if self._add_formula(element, traits.tag, math_depth > 0, context):
                     walk.skip_subtree()
                 else:
+                    self._open(element, traits, attributes, context)
                     self._add_text(element.text, math_depth > 0, context)
             else:
                 traits, context = open_elements.pop()
@@ -176,9 +177,7 @@ class Extractor:
             excludable=outer.excludable + traits.matter,
         )
 
-    def _open(
-        self, element: Element, traits: Traits, attributes: dict[str, str], context: Context
-    ) -> None:
+    def _add_anchors(self, traits: Traits, attributes: dict[str, str]) -> None:
         builder = self._builder
         for name in (attributes.get("id"), traits.tag == "a" and attributes.get("name")):
             if name:
@@ -186,6 +185,11 @@ class Extractor:
                 if address in self._chapter_addresses and builder.is_at_line_start:
                     builder.end_passage()
                 builder.add_anchor(address)
+
+    def _open(
+        self, element: Element, traits: Traits, attributes: dict[str, str], context: Context
+    ) -> None:
+        builder = self._builder
         if not context.has_text:
             return
         if traits.is_scene_break:

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
+from audiobook.book import CJK
 from audiobook.manuscript import Formula, Hint, Passage, Run
 
 _LONGEST_SOURCE = 100_000  # characters
 _STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ffℎ]")
 _TEX_COMMAND = re.compile(r"\\(?=[a-zA-Z])")
 _SPACE_BEFORE_STOP = re.compile(r" +(?=[.,;:](?!\d))")
+# Text that a formula's words would run into. An ending, as in "nth", is meant to.
+_TOUCHES_START = re.compile(rf"(?![{CJK}])[\w)\]]")
+_TOUCHES_END = re.compile(rf"(?![{CJK}]|(?:th|s)\b)[\w(]")
 _FUNCTION = r"\b(?:[fghpqyFGHOPT]|of|phi|psi|Gamma|Theta|Omega)(?: prime)*"
 _ARGUMENT = r"(?:(?! paren | plus | minus |[;:]).){1,40}?"
 _SUM = rf"{_ARGUMENT}(?: (?:plus|minus) {_ARGUMENT}){{1,4}}"
@@ -39,16 +43,23 @@ def speak_formulae(passages: list[Passage], language: str) -> None:
     """`language` is a primary tag, such as "en"."""
     for passage in passages:
         if any(run.formula for run in passage.runs):
-            passage.runs = [part for run in passage.runs for part in _spoken(run, language)]
+            texts = ["", *(run.text for run in passage.runs), ""]
+            passage.runs = [
+                part
+                for run, before, after in zip(passage.runs, texts, texts[2:], strict=False)
+                for part in _spoken(run, language, before, after)
+            ]
             passage.refresh()
 
 
-def _spoken(run: Run, language: str) -> Iterator[Run]:
+def _spoken(run: Run, language: str, before: str, after: str) -> Iterator[Run]:
     if not run.formula:
         yield run
         return
     said = replace(run, formula=None, stands_for=run.stands_for or len(run.text))
     words = _words_for(run.formula, language)
+    words = " " * bool(_TOUCHES_START.match(before[-1:])) + words
+    words += " " * bool(_TOUCHES_END.match(after))
     # The variable "a" would be said as the article.
     pieces = _LETTER_A.split(words) if language == "en" else [words]
     for number, piece in enumerate(pieces):

@@ -19,19 +19,21 @@ CUES = {
     "ja": "コードは省略します。",
 }
 
+_PROMPT = r"^(?:\$|>>>|PS>|In \[\d+\]:|\w+@[\w.-]+:\S*[$#]) ?[a-z./]"
 # Each is something that a line of a program has, and a line of a story does not.
 _CODE_LINE = re.compile(
     "|".join(
         (
-            r"[{}]\s*[;,)]*$|^[)\]}]|[)\]];$|^(?:return|break|continue)\b.{0,20};$",
+            r"\{$|\{[^{}]*[=:;][^{}]*\}[;,)]*$|^\([a-z*+-]+ .*(?:\)\)$|\([a-z*+-]+ )",
+            r"^[)\]}]|[)\]];$|^(?:return|break|continue)\b.{0,20};$",
             r"[a-z_]\w\((?![a-z]{1,2}\)(?:[ ,.]|$)|[A-Z][a-z]+ )",  # a call, and not "friend(s)"
             r"^(?:[a-z]+ )?[a-z_$][\w.\[\]]*+ ?(?:[-+*/:|]?=|<-) ?[^=\s]",
-            r"\w (?:[=!]=|&&|\|\|) \w|\w::\w|\+\+\w|[a-z]_[a-z]+\b(?!_)",
-            r"^(?:\$|>>>|PS>|In \[\d+\]:|\w+@[\w.-]+:\S*[$#]) ?[a-z./]|\s--[a-z]{2,}[-=\s]",
+            r"\w (?:[=!]=|&&|\|\|) \w|\w::\w|\+\+\w|^[a-z]+_[a-z_]+\b\S*$",
+            rf"{_PROMPT}|\s--[a-z]{{2,}}[-=\s]",
             r"^(?:#!/|#include\b|#define\b|// |/\*|@\w+$)",
             r"^(?:import [\w.]+(?: as \w+)?;?$|from [\w.]+ import |(?:def|class) \w+.*:$)",
             r"^(?:SELECT .*[*,]|SELECT \w+ FROM|(?:INSERT INTO|CREATE TABLE|FROM|WHERE) [a-z])",
-            r"</[a-z][\w:-]*>|<[a-z][\w:-]* [\w:-]+=|^\"[\w-]+\": ",
+            r"</(?:[a-z]|[A-Z][a-z]+[A-Z])[\w:-]*>|<[a-z][\w:-]* [\w:-]+=|^\"[\w-]+\": ",
         )
     )
 )
@@ -84,7 +86,7 @@ def _lines(passage: Passage) -> Iterator[str]:
 
 
 def _is_code(listing: Listing, lines: list[str]) -> bool:
-    if listing.names_a_language:
+    if listing.names_a_language or (listing.is_marked and re.match(_PROMPT, lines[0])):
         return True
     share = sum(bool(_CODE_LINE.search(line)) for line in lines) / len(lines)
     return share >= (_MARKED_CODE_SHARE if listing.is_marked else _CODE_SHARE)
@@ -94,7 +96,7 @@ def _is_prose(lines: list[str]) -> bool:
     words = " ".join(lines).split()
     plain = [word for word in words if word.strip(".,;:!?…\"'“”‘’()—").replace("’", "").isalpha()]
     has_sentences = any(re.search(r"[\w”’\"][.,;!?。，]\W?(?: |$)", line) for line in lines)
-    is_capitalised = not lines[0][0].islower()
+    is_capitalised = lines[0][0].isalpha() and not lines[0][0].islower()
     return (has_sentences or is_capitalised) and len(plain) > _PROSE_SHARE * len(words)
 
 

@@ -13,7 +13,7 @@ _BASE = re.compile(r"(?:\d|(?<![a-zA-Z])[a-zA-Z]{1,2}|\b(?:log|lim)|[Α-ω)\]∑
 # A base and the letters raised after it, in an ordinal or an abbreviation: 1st, XIXe, Mr, ye.
 _ABBREVIATION = re.compile(
     r"(?:\d\^[adeor°º]|\b[IVXLC]+\^[eo]|\b[A-Z][a-z]?\^[cdemorst]|\b(?:y\^[emrst]|w\^[ht]|n\^o)"
-    r"|\^[^\W\d_]{2,})\.?$"
+    r"|\^[a-zà-ÿA-Z]{2,})\.?$"
 )
 _TERM = re.compile(r"[\w+−–=()/,.*′-]{1,20}")
 _FIGURES = re.compile(r"[\d+−–-]+")

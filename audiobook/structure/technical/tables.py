@@ -36,6 +36,7 @@ _LONGEST_NAME_WORDS = 12
 _LONGEST_VALUE_WORDS = 5  # in a table that names no columns
 _FEWEST_UNNAMED_ROWS = 2
 _FEWEST_UNMARKED_COLUMNS = 3  # With two, a first row of words may be a label and its value.
+_FIGURE_SHARE = 0.4  # of the values, in a table that names no columns
 _SPEECH_SHARE = 0.7  # of a play's rows
 
 
@@ -128,10 +129,10 @@ def _holds_figures(rows: list[_Row]) -> bool:
     """Short values with figures among them, as in a list of prices or a game's statistics."""
     values = [placed.text for row in rows for placed in row[1:] if placed.text]
     labels = [row[0].text for row in rows]
-    figures = sum(bool(_FIGURE.fullmatch(value)) for value in values)
+    has_figures = sum(bool(_FIGURE.fullmatch(v)) for v in values) >= _FIGURE_SHARE * len(values)
     are_short = all(len(text.split()) <= _LONGEST_VALUE_WORDS for text in values + labels)
     is_full = len(values) >= len(rows)  # a poem numbers only some of its lines
-    return len(rows) >= _FEWEST_UNNAMED_ROWS and are_short and is_full and 2 * figures > len(values)
+    return len(rows) >= _FEWEST_UNNAMED_ROWS and are_short and is_full and has_figures
 
 
 def _is_a_play(rows: list[_Row]) -> bool:
@@ -171,7 +172,9 @@ def _join(row: _Row, names: dict[_Placed, str], punctuation: _Punctuation) -> No
                 is_open = False
                 continue
             runs, passage.runs = passage.runs, []
-            passage.kind = BlockKind.PARAGRAPH
+            if runs and passage.label:
+                runs.insert(0, _standing_for(runs[0], f"{passage.label} "))
+            passage.kind, passage.label = BlockKind.PARAGRAPH, ""
             if placed.text and runs:
                 if name:
                     runs.insert(0, _standing_for(runs[0], name + punctuation.after_name))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from audiobook.book import Kind
 from audiobook.identity.sections import Numbering
 from audiobook.remedies import Message
 from audiobook.settings import Device
@@ -32,6 +33,7 @@ class Outline:
     corrections_path: Path
     numbering: Numbering  # of the chapters and the skipped pieces above
     choices: dict[str, Any]  # `chapters` and `include` of the settings, so numbered
+    kinds: tuple[Kind, ...]
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from audiobook.events import Listener, ignore
 from audiobook.files import stamp_of
 from audiobook.hardware import Setup
 from audiobook.identity.sections import Numbering
+from audiobook.jobs.job import Job
 from audiobook.processes.worker import Service
 from audiobook.settings import Device, Settings
 from audiobook.synthesis.backends import BACKENDS
@@ -85,7 +86,14 @@ class BackgroundService(Service):
             corrections_path(source, settings),
             numbering_of(source.read, settings),
             {"chapters": settings.chapters, "include": settings.include},
+            book.kinds,
         )
+
+    def first_outline(self, path: Path, settings: Settings, job: Job) -> Outline:
+        """The numbers in `settings` are the job's."""
+        from audiobook.jobs.book_changes import numbering_for
+
+        return self.outline(path, settings, numbering_for(job, _source(path)))
 
     def cover(self, path: Path, settings: Settings, side: int) -> bytes | None:
         from audiobook.audio.cover import read_cover, thumbnail

@@ -18,6 +18,7 @@ from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Outline
 from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.book.header import COVER_HEIGHT, BookHeader
+from audiobook_gui.book.kinds import KindTicks
 from audiobook_gui.book.names import NameList
 from audiobook_gui.book.pieces import PieceList
 from audiobook_gui.bridge import OnFailure, Value
@@ -35,7 +36,8 @@ _LOCKS = {
     Status.DONE: ("This audiobook is finished. Only what you change is spoken again.", "Revise"),
 }
 _BUTTONS = {Status.QUEUED: "Start", Status.PAUSED: "Resume"}  # any other is retried
-_TEXT_FIELDS = {"notes", "include"}  # with these, the book must be read again
+# With these, the book must be read again.
+_TEXT_FIELDS = {"notes", "include", "include_kinds", "exclude_kinds"}
 _PACE_FIELDS = {"voice", "dialogue_voice", "speed", "pauses", "language"}  # which change lengths
 
 
@@ -60,6 +62,7 @@ class BookPage(QWidget):
         self.banner = Banner(closable=False)
         self.chapters = PieceList("Chapters", self._fetch_chapter, with_all=True)
         self.skipped = PieceList("Left out", self._fetch_skipped, with_all=False)
+        self.kinds = KindTicks()
         self.names = NameList(link, background, preview)
         self.voice = VoiceForm(background, preview, for_one_book=True)
         self.output = OutputForm(for_one_book=True)
@@ -67,7 +70,7 @@ class BookPage(QWidget):
         self.tabs.setAccessibleName("Parts of the book's page")
         for name, tab in {
             "Chapters": self.chapters,
-            "Left out": self.skipped,
+            "Left out": widgets.framed(column(self.kinds, self.skipped)),
             "Names": self.names,
             "Voice": self.voice,
             "Output": widgets.scrolling(column(self.output, STRETCH)),
@@ -77,7 +80,7 @@ class BookPage(QWidget):
         layout = column(top, self.banner, self.tabs, spacing=6)
         layout.setStretch(2, 1)
         widgets.lay_out(self, layout, (PAGE_MARGINS[0], 16, *PAGE_MARGINS[2:]))
-        for form in (self.header, self.voice, self.output):
+        for form in (self.header, self.kinds, self.voice, self.output):
             form.edited.connect(self.edit)
         self.chapters.table.toggled.connect(self._tick_chapters)
         self.skipped.table.toggled.connect(lambda on: self.edit({"include": tuple(sorted(on))}))
@@ -156,10 +159,11 @@ class BookPage(QWidget):
     def _read(self, changes: dict[str, Any]) -> None:
         self._pending = changes = self._pending | changes
         assert self.job
-        numbering = (self.outline or self.job).numbering
-        self._ask(
-            BackgroundService.outline, changes, numbering, then=partial(self._show_outline, changes)
-        )
+        show = partial(self._show_outline, changes)
+        if self.outline:
+            self._ask(BackgroundService.outline, changes, self.outline.numbering, then=show)
+        else:
+            self._ask(BackgroundService.first_outline, changes, self.job, then=show)
         self._display()
 
     def _show_outline(self, changes: dict[str, Any], outline: Outline) -> None:
@@ -244,6 +248,7 @@ class BookPage(QWidget):
         ]
         self.chapters.tick([chapter.number for chapter in ticked], locked)
         self.skipped.tick(settings.include, locked)
+        self.kinds.display(book.kinds if book else (), settings, locked)
         self.tabs.setTabText(1, f"Left out ({len(skipped)})" if skipped else "Left out")
         if not book:
             self.header.facts.setText("" if self._failure else "Reading the book…")

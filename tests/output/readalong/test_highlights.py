@@ -164,3 +164,17 @@ def test_each_sentence_is_one_highlight_however_its_emphasis_is_nested(
     folder = tmp_path_factory.mktemp("generated")
     source, result = write_epub(folder / "book.epub", [f"<p>So {text}</p>"]), folder / "result.epub"
     assert narrate(source, tone, result) == shown(result)
+
+
+def test_words_that_we_add_highlight_what_they_stand_for(epub, tone, result):
+    body = (
+        '<p>Take <math xmlns="http://www.w3.org/1998/Math/MathML"><msup><mi>a</mi><mn>2</mn></msup>'
+        r'</math> now. Add <span class="math">\(\pi\)</span>. Boil H<sub>2</sub></p>'
+        '<pre class="python">go()</pre><p>See <img class="math" alt="x^2" src="x.png"/>. Go.</p>'
+        "<table><tr><th>No. of oars</th><th>Boat</th></tr><tr><td>2</td><td>Skiff</td></tr></table>"
+    )
+    assert narrate(epub([body]), tone, result)[:2] == ["Take a squared now.", "Add pi."]
+    assert shown(result) == [
+        *("Take a2 now.", r"Add \(\pi\).", "Boil H2", "See .", "Go."),
+        *("2", "2Skiff"),
+    ]
