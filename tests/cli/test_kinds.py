@@ -51,9 +51,9 @@ def test_kinds_shape_the_audiobook_and_outlast_a_correction(book):
     def spoken(result):
         return " ".join(s.text for chapter in result.chapters for s in chapter.sentences)
 
-    settings = Settings(include_kinds=("code",), exclude_kinds=("tables",))
+    settings = Settings(include_kinds=("code",), exclude_kinds=("tables",), overwrite=True)
     convert(book, Settings(), synthesizer=ToneSynthesizer())
-    assert not convert(book, settings, synthesizer=ToneSynthesizer(), replace_own=True).up_to_date
+    assert not convert(book, settings, synthesizer=ToneSynthesizer()).up_to_date
     fix(book, "sail = sale")
     text = spoken(find_audiobook(book))
     assert "make sail" in text and "Tern" not in text

@@ -19,7 +19,7 @@ PYTHON = '<pre class="python">x = 1</pre><p>Then:</p>'
         "<pre>SELECT height, port\nFROM tide\nORDER BY 1;</pre>",
         "<pre>&lt;ul&gt;\n  &lt;li&gt;tide&lt;/li&gt;\n&lt;/ul&gt;</pre>",
         "<pre><code>$ tide now\nHigh water is at six.\nLow water is at noon.\nBye.</code></pre>",
-        '<p class="CodeA">if tide &gt; 3:</p><p class="CodeB">sail(boat)</p><p class="CodeC">end</p>',
+        '<p class="CodeA">if tide &gt; 3:</p><p class="CodeB">go(boat)</p><p class="code">end</p>',
         "<p><code>let tide = 3;<br/>show(tide);</code></p>",
         '<div style="white-space: pre">tide &lt;- c(1, 2)\nplot(tide)</div>',
     ],
