@@ -8,7 +8,7 @@ from audiobook.events import Listener
 from audiobook.settings import Device
 from audiobook.synthesis.devices.selection import choose_setups
 from audiobook.synthesis.worker_slot import lone_cpu_slot, repair_model
-from audiobook.text.tagger import check_tagger_files
+from audiobook.text.phonemes.english.tagger import check_tagger_files
 
 
 def _prepare_model(listener: Listener) -> None:

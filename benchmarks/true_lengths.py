@@ -22,7 +22,7 @@ from audiobook.events import ignore
 from audiobook.hardware import Setup
 from audiobook.settings import Format
 from audiobook.speech import Floats
-from audiobook.text.typography import MARKS
+from audiobook.text.normalising.typography import MARKS
 
 _CODEC = codec_for(Format.M4B)
 # Mastering trims a clip to its first and last sounds, and on average this much further.

@@ -5,7 +5,7 @@ import sys
 
 from heteronym_examples import novels
 
-from audiobook.text.english.heteronyms import senses
+from audiobook.text.phonemes.english.heteronyms import senses
 
 
 def main() -> None:

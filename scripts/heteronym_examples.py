@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import regex
 
-from audiobook.text.rewriting import one_of, table
+from audiobook.text.normalising.rewriting import one_of, table
 
 SHARED = Path(__file__).absolute().parents[2] / "shared"
 TRAINING = "training.tsv"

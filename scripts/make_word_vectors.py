@@ -13,7 +13,7 @@ from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from spacy.strings import get_string_id
 
-from audiobook.text.english.context_features import WORD_VECTORS_FILE
+from audiobook.text.phonemes.english.heteronym_features import WORD_VECTORS_FILE
 
 REPOSITORY, REVISION = "Xenova/all-MiniLM-L6-v2", "751bff37182d3f1213fa05d7196b954e230abad9"
 TABLE = "embeddings.word_embeddings.weight"

@@ -22,12 +22,18 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from spacy.tokens import Token
 
-from audiobook.text.breaths import Breaths
-from audiobook.text.english.context_features import Features, features_of
-from audiobook.text.english.heteronyms import WEIGHTS_FILE, Model, clue_keys, senses, usages_of
-from audiobook.text.english.pronouncing import load_tagger
-from audiobook.text.english.rules import english_rules
-from audiobook.text.rewriting import Spoken
+from audiobook.text.cuts import Cuts
+from audiobook.text.normalising.english.rules import english_rules
+from audiobook.text.normalising.rewriting import Spoken
+from audiobook.text.phonemes.english.heteronym_features import Features, features_of
+from audiobook.text.phonemes.english.heteronyms import (
+    WEIGHTS_FILE,
+    Model,
+    clue_keys,
+    senses,
+    usages_of,
+)
+from audiobook.text.phonemes.english.phonemiser import load_tagger
 
 # How freely each kind of weight may grow: the standard deviation of its prior.
 SHARED_VECTOR_SPREAD, OWN_VECTOR_SPREAD = 0.07, 0.1
@@ -50,7 +56,7 @@ def tagged(examples: Iterable[Example]) -> Iterator[tuple[Token, str]]:
     for example in examples:
         spoken = Spoken.of(example.text).rewritten(rules)
         at, _ = spoken.spoken_range(len(example.before), len(example.before + example.word))
-        for start, end in Breaths(spoken).ranges(0, len(spoken.text)):
+        for start, end in Cuts(spoken).ranges(0, len(spoken.text)):
             if start <= at < end:
                 pieces.append((spoken.text[start:end], (at - start, example.sense)))
     for text, (at, sense) in load_tagger().pipe(pieces, as_tuples=True):

@@ -8,7 +8,7 @@ from audiobook import events
 from audiobook.conversion.correction import find_audiobook, save_corrections
 from audiobook.convert import convert
 from audiobook.settings import Settings
-from audiobook.text.lexicon_file import parse_entry
+from audiobook.text.lexicon.file import parse_entry
 from tests.tones import ToneSynthesizer
 
 SAMPLE = resources.files("audiobook.assets") / "sample.epub"

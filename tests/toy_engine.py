@@ -9,7 +9,7 @@ import numpy as np
 
 from audiobook.speech import Clip, Engine, LoadedModel, Rates, Utterance, Voice, VoiceInfo
 from audiobook.text.languages import Phonetics
-from audiobook.text.phonemiser import Sound
+from audiobook.text.phonemes.phonemiser import Sound
 
 FRAME_SAMPLES = 256
 FRAMES_PER_LETTER = 8

@@ -19,7 +19,7 @@ from audiobook.files import replacing, writing_in
 from audiobook.identity.likeness import Identity, earlier_version
 from audiobook.paths import state_folder
 from audiobook.serialization import read_record, write_record
-from audiobook.text.lexicon_file import read_entries, save_entry
+from audiobook.text.lexicon.file import read_entries, save_entry
 
 _PATHS_KEPT = 16
 

@@ -43,7 +43,7 @@ def fix(
     from audiobook.cli.progress import TerminalProgress
     from audiobook.conversion import correction
     from audiobook.convert import convert
-    from audiobook.text.lexicon_file import parse_entry
+    from audiobook.text.lexicon.file import parse_entry
 
     if at is None and not corrections:
         raise UsageError("Give the time of the mistake, --at 1:23:45, or a --correction.")
@@ -87,7 +87,7 @@ def _describe(moment: "Moment") -> Iterator[str]:
 def _ask(manifest: "Manifest") -> Iterator[Pronunciation]:
     """Entries from standard input, up to an empty line. At a terminal, a bad one is retyped."""
     from audiobook.conversion.correction import check_correction
-    from audiobook.text.lexicon_file import parse_entry
+    from audiobook.text.lexicon.file import parse_entry
 
     tell("Type `word = respelling` or `word = /IPA/`, one a line. An empty line ends.")
     for line in map(str.strip, input_lines()):

@@ -17,7 +17,7 @@ from audiobook.events import ignore
 from audiobook.output.destination import Destination
 from audiobook.settings import Settings
 from audiobook.text.lexicon import Lexicon
-from audiobook.text.lexicon_file import save_entry
+from audiobook.text.lexicon.file import save_entry
 
 
 @dataclass(frozen=True)

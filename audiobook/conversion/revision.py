@@ -25,7 +25,7 @@ from audiobook.output.destination import Destination
 from audiobook.output.subtitles import Cue, read_subtitles
 from audiobook.settings import Settings
 from audiobook.text.chunks import Pause
-from audiobook.text.dialogue import speech_in
+from audiobook.text.speakers.dialogue import speech_in
 
 _ROUNDING_SECONDS = 0.002  # a manifest's times are to the millisecond
 _NO_TEXT = Block(BlockKind.SCENE_BREAK, "")

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from audiobook.text.breaths import Breaths
 from audiobook.text.chunks import Link, pack_links
-from audiobook.text.ipa import has_sound
+from audiobook.text.cuts import Cuts
 from audiobook.text.languages import Phonetics
+from audiobook.text.normalising.rewriting import Spoken
 from audiobook.text.paragraph import Paragraph, Reading
-from audiobook.text.phonemiser import Sound
-from audiobook.text.rewriting import Spoken
+from audiobook.text.phonemes.ipa import has_sound
+from audiobook.text.phonemes.phonemiser import Sound
 
 
 class BareChunk(NamedTuple):
@@ -30,29 +30,29 @@ def chunks_of(paragraph: Paragraph, phonetics: Phonetics) -> list[BareChunk]:
     spoken = reading.spoken
     if not any(map(str.isalnum, spoken.text)):
         return []
-    breaths = Breaths(spoken)
+    cuts = Cuts(spoken)
 
     def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[BareChunk]:
         phonemes, links = _joined(reading.sounds(start, end), spoken, phonetics)
         if len(phonemes) >= phonetics.max_phonemes:  # a heading may yet gain a full stop
-            cut = breaths.forced_cut(start, end)
+            cut = cuts.forced_cut(start, end)
             cut = next((at for at in reading.around(cut) if start < at < end), cut)
             yield from fitted(start, cut, is_dialogue)
             yield from fitted(cut, end, is_dialogue)
         elif words := _words(links, phonemes):
-            later_starts = [spoken.starts[at] for at in breaths.sentence_starts(start, end)]
+            later_starts = [spoken.starts[at] for at in cuts.sentence_starts(start, end)]
             yield BareChunk(
                 start=spoken.starts[start],
                 phonemes=phonemes,
-                starts_sentence=bool(breaths.sentence_starts(start - 1, start + 1)) or not start,
+                starts_sentence=bool(cuts.sentence_starts(start - 1, start + 1)) or not start,
                 packed_links=pack_links(words, _sentences(links, later_starts)),
                 is_dialogue=is_dialogue,
             )
 
     said: list[BareChunk] = []
     for start, end, is_dialogue in reading.turns():
-        cuts = {max(start, reading.around(cut)[0]) for cut, _ in breaths.ranges(start, end)}
-        for span in pairwise(sorted({start, *cuts, end})):
+        starts = {max(start, reading.around(cut)[0]) for cut, _ in cuts.ranges(start, end)}
+        for span in pairwise(sorted({start, *starts, end})):
             said += fitted(*span, is_dialogue)
     return [first._replace(start=0) for first in said[:1]] + said[1:]
 

@@ -9,14 +9,14 @@ import regex
 
 from audiobook.book import Block, Chapter, Pronunciation
 from audiobook.events import Listener, ignore
-from audiobook.text.ipa import to_ipa
 from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
-from audiobook.text.lexicon_file import entry_line
-from audiobook.text.matching import ENDING, spelling_of
+from audiobook.text.lexicon.file import entry_line
+from audiobook.text.lexicon.matching import ENDING, spelling_of
+from audiobook.text.normalising.rewriting import Spoken
 from audiobook.text.paragraph import Paragraph
-from audiobook.text.phonemiser import Sound, in_vocabulary
-from audiobook.text.rewriting import Spoken
+from audiobook.text.phonemes.ipa import to_ipa
+from audiobook.text.phonemes.phonemiser import Sound, in_vocabulary
 
 # Without an ending such as "'s", which is no word either.
 _WORD = regex.compile(r"(?<!\w')\b\w++(?:(?:-|'(?!(?:s|d|ll)\b))\w++)*+")

@@ -14,8 +14,8 @@ import regex
 from audiobook.errors import LanguageError
 from audiobook.events import Listener
 from audiobook.remedies import NAME_LANGUAGE
-from audiobook.text.phonemiser import Phonemiser, in_vocabulary
-from audiobook.text.tagger import tagger_folder
+from audiobook.text.phonemes.english.tagger import tagger_folder
+from audiobook.text.phonemes.phonemiser import Phonemiser, in_vocabulary
 
 # A process has one phonemiser a language, and espeak and MeCab serve one thread at a time.
 PHONEMISING = threading.Lock()
@@ -35,7 +35,7 @@ class _Language:
 
 
 _LANGUAGES = {
-    "en-us": _Language("English", "en eng", "english.pronouncing"),
+    "en-us": _Language("English", "en eng", "english.phonemiser"),
     "es": _Language("Spanish", "es spa esp español espanol castellano", "espeak_languages"),
     "fr": _Language("French", "fr fra fre français francais", "espeak_languages"),
     "it": _Language("Italian", "it ita italiano", "espeak_languages"),
@@ -106,7 +106,9 @@ def prepare_language(code: str, listener: Listener) -> None:
 
 @cache
 def _built_in_phonemiser(code: str) -> Phonemiser:
-    phonemiser: Phonemiser = import_module(f"{__package__}.{_BY_VOICE[code].module}").load(code)
+    phonemiser: Phonemiser = import_module(f"{__package__}.phonemes.{_BY_VOICE[code].module}").load(
+        code
+    )
     return phonemiser
 
 

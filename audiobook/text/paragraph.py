@@ -9,12 +9,12 @@ from typing import NamedTuple, Self
 import regex
 
 from audiobook.book import Block
-from audiobook.text.corrections import corrected, phonemes_of
 from audiobook.text.languages import load_phonemiser, passage_language
 from audiobook.text.lexicon import Lexicon
-from audiobook.text.matching import ENDING, Occurrence
-from audiobook.text.phonemiser import Sound
-from audiobook.text.rewriting import Range, Spoken
+from audiobook.text.lexicon.matching import ENDING, Occurrence
+from audiobook.text.lexicon.substitution import corrected, phonemes_of
+from audiobook.text.normalising.rewriting import Range, Spoken
+from audiobook.text.phonemes.phonemiser import Sound
 
 _WITHOUT_OUTER_MARKS = regex.compile(r"[\w\p{Sc}](?:.*[\w\p{Sc}%°])?", regex.DOTALL)
 

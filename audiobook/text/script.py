@@ -8,11 +8,11 @@ from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunking import BareChunk, chunks_of
 from audiobook.text.chunks import Chunk, Pause, pause_between
-from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import Phonetics
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
+from audiobook.text.normalising.rewriting import Range
 from audiobook.text.paragraph import Paragraph, foreign_runs
-from audiobook.text.rewriting import Range
+from audiobook.text.speakers.dialogue import speech_in
 
 
 class ScriptWriter:

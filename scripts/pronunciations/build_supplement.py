@@ -24,9 +24,9 @@ from foreign_sources import Foreign, foreign_sources
 from misaki.en import Lexicon, TokenContext
 from wordfreq import get_frequency_dict
 
-from audiobook.text.english.accents import in_accent, with_italian_vowels
-from audiobook.text.english.derivation import Derivation
-from audiobook.text.english.letter_to_sound import language_scores
+from audiobook.text.phonemes.english.accents import in_accent, with_italian_vowels
+from audiobook.text.phonemes.english.derivation import Derivation
+from audiobook.text.phonemes.english.letter_to_sound import language_scores
 
 ASSETS = Path(__file__).parents[2] / "assets"
 # Frequencies are shares of all the words of a language's texts.

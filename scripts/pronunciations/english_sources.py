@@ -12,8 +12,8 @@ from typing import Any
 import regex
 from alignment import Entry, aligned
 
-from audiobook.text.english.accents import VOWELS
-from audiobook.text.rewriting import one_of, table
+from audiobook.text.normalising.rewriting import one_of, table
+from audiobook.text.phonemes.english.accents import VOWELS
 
 Sources = dict[str, dict[str, list[list[str]]]]
 

@@ -11,8 +11,8 @@ from english_sources import is_usable, olaph_entries, packaged_file, replaced, s
 from pypinyin import lazy_pinyin
 from wordfreq import top_n_list
 
-from audiobook.text.english.accents import VOWELS
-from audiobook.text.rewriting import table
+from audiobook.text.normalising.rewriting import table
+from audiobook.text.phonemes.english.accents import VOWELS
 
 Foreign = dict[str, dict[str, list[str]]]
 

@@ -19,7 +19,7 @@ from foreign_sources import Foreign, foreign_sources
 from torch import nn
 from wordfreq import get_frequency_dict, top_n_list
 
-from audiobook.text.english.letter_to_sound import (
+from audiobook.text.phonemes.english.letter_to_sound import (
     LANGUAGES,
     LETTERS,
     NGRAM_BUCKETS,

@@ -20,7 +20,7 @@ from audiobook.errors import UsageError
 from audiobook.events import Progress, WritingOutput
 from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.clip_store import ClipStore
-from audiobook.text.lexicon_file import parse_entry
+from audiobook.text.lexicon.file import parse_entry
 from tests.converting import SAMPLE, run, write_book
 from tests.epubs import write_epub
 from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds

@@ -12,7 +12,7 @@ from audiobook.errors import OutputError, UsageError
 from audiobook.events import ignore
 from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.clip_store import ClipStore
-from audiobook.text.lexicon_file import parse_entry, user_lexicon_path
+from audiobook.text.lexicon.file import parse_entry, user_lexicon_path
 from tests.converting import run, write_book
 from tests.listening import decode, sounds
 from tests.tones import ToneSynthesizer

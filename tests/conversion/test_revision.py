@@ -13,7 +13,7 @@ from audiobook.conversion.correction import find_audiobook
 from audiobook.conversion.narrator import Narrator
 from audiobook.errors import OutputError
 from audiobook.settings import Format, Subtitles
-from audiobook.text.lexicon_file import user_lexicon_path
+from audiobook.text.lexicon.file import user_lexicon_path
 from tests.converting import fix, run, titles_heard, write_book
 
 LONG = ", and ".join(f"the boat came in on day {day} of the month" for day in range(1, 15))

@@ -20,7 +20,7 @@ from audiobook.models.checksums import receipt_path
 from audiobook.synthesis import devices
 from audiobook.synthesis.devices.trials import Trials
 from audiobook.synthesis.pool import Pool
-from audiobook.text.tagger import tagger_folder
+from audiobook.text.phonemes.english.tagger import tagger_folder
 from tests.damaging import flip_a_bit, zero
 from tests.speaking import PHRASES, cpu_model, snr_db, utterance
 

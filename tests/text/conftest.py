@@ -4,7 +4,7 @@ from audiobook.book import Block, BlockKind, Chapter
 from audiobook.engines import engine_of
 from audiobook.errors import LanguageError
 from audiobook.text.lexicon import Lexicon
-from audiobook.text.lexicon_file import parse_entry
+from audiobook.text.lexicon.file import parse_entry
 from audiobook.text.script import ScriptWriter
 
 

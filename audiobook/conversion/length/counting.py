@@ -31,7 +31,7 @@ _WORDS_PER_SYMBOL = 1.5  # "per cent" and "dollars" take longer than "six"
 class Counts(NamedTuple):
     letters: float  # with the spaces; other characters count as the letters that take as long
     number_words: float  # as figures and symbols are said
-    beats: float  # as `audiobook.text.breaths` counts them
+    beats: float  # as `audiobook.text.cuts` counts them
     sentences: int
 
 

@@ -15,11 +15,11 @@ from audiobook.errors import LanguageError
 from audiobook.settings import Pauses, Settings
 from audiobook.speech import Rates
 from audiobook.text.chunks import pause_between
-from audiobook.text.dialogue import speech_in
 from audiobook.text.languages import spoken_language
-from audiobook.text.rewriting import Range
+from audiobook.text.normalising.rewriting import Range
+from audiobook.text.speakers.dialogue import speech_in
 
-# What comes, on average, of the way that `audiobook.text.breaths` halves a paragraph.
+# What comes, on average, of the way that `audiobook.text.cuts` halves a paragraph.
 _MOST_BEATS_IN_ONE_CHUNK = 46
 _BEATS_PER_CHUNK = 33
 _BEATS_PER_CLAUSE_CHUNK = 46  # where a sentence has to be cut

@@ -207,7 +207,7 @@ class NameList(QWidget):
 
 def read_corrections(path: Path) -> dict[str, str]:
     """`path` is the book's corrections file, which `audiobook fix` also writes."""
-    from audiobook.text.lexicon_file import read_entries
+    from audiobook.text.lexicon.file import read_entries
 
     return {
         entry.word: entry.respelling or f"/{entry.ipa}/"
@@ -217,7 +217,7 @@ def read_corrections(path: Path) -> dict[str, str]:
 
 def save_correction(path: Path, word: str, sound: str) -> dict[str, str]:
     """Returns them all. With no `sound`, the word's correction is taken back."""
-    from audiobook.text.lexicon_file import parse_entry, remove_entry, save_entry
+    from audiobook.text.lexicon.file import parse_entry, remove_entry, save_entry
 
     if sound:
         save_entry(path, parse_entry(f"{word} = {sound}"))

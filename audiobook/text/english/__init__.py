@@ -1,1 +1,0 @@
-"""American and British English: how print is read aloud, and how the words sound."""

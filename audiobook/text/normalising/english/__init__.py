@@ -1,0 +1,1 @@
+"""Reading rules for American and British English. `rules` gives their order."""

@@ -1,0 +1,1 @@
+"""The sounds of spelt-out text, in misaki's alphabet."""

@@ -1,0 +1,111 @@
+"""The sounds of English: misaki's dictionary and tagger, and other sources for what they lack."""
+
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import spacy
+from misaki.en import G2P, PUNCT_TAGS, TokenContext
+from misaki.token import MToken
+from spacy.language import Language
+
+from audiobook.text.normalising.english.rules import english_rules
+from audiobook.text.normalising.typography import MARKS
+from audiobook.text.phonemes.english.endings import with_ending
+from audiobook.text.phonemes.english.heteronyms import DictionaryWithSenses, tag_of
+from audiobook.text.phonemes.english.rare_words import RareWords
+from audiobook.text.phonemes.english.tagger import tagger_folder
+from audiobook.text.phonemes.english.word_forms import with_word_forms
+from audiobook.text.phonemes.espeak import guess_english
+from audiobook.text.phonemes.phonemiser import Sound
+
+_GUESS, _LOOKED_UP = 2, 3  # misaki's ratings of a sound
+_UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
+
+
+@dataclass(slots=True)
+class _Extras:
+    """What misaki notes about a token. Its own class for this takes a seventh of all the time."""
+
+    is_head: bool = True
+    alias: str | None = None
+    stress: float | None = None
+    currency: str | None = None
+    num_flags: str = ""
+    prespace: bool = False
+    rating: int | None = None
+
+
+MToken.Underscore = _Extras
+
+
+@cache
+def load_tagger() -> Language:
+    return spacy.load(tagger_folder(), exclude=_UNUSED_PARTS)
+
+
+class English(G2P):  # type: ignore[misc]
+    def __init__(self, british: bool) -> None:
+        # misaki's own constructor would run pip to install the tagger.
+        self.rules = english_rules(british)
+        self.lexicon = DictionaryWithSenses(british)
+        self.rare_words: RareWords | None = RareWords(self.lexicon)
+        self.british = british
+        self.version = None
+        self.unk = ""
+
+    def sounds(self, text: str) -> Iterator[Sound]:
+        # Without `preprocess`, misaki's own markup in a book's text stays text.
+        for token in self(text, preprocess=False)[1]:
+            phonemes = token.phonemes or ""
+            guessed = _GUESS in (token._.rating, getattr(token, "rating", None))
+            if any(map(str.isalnum, token.text)) and not any(map(str.isalpha, phonemes)):
+                phonemes, guessed = guess_english(token.text, self.british), True
+            yield Sound(token.start_ts, token.end_ts, phonemes + token.whitespace, guessed)
+
+    def is_sure_of(self, word: str) -> bool:
+        return bool(self.lexicon.get_word(word, "NNP", None, TokenContext())[0])
+
+    @cached_property
+    def for_respellings(self) -> "English":
+        """A respelling is no name in any language: espeak reads it by English spelling alone."""
+        reader = copy(self)
+        reader.lexicon, reader.rare_words = copy(self.lexicon), None
+        reader.lexicon.uses_supplement = False
+        return reader
+
+    def fallback(self, token: MToken) -> tuple[str, int]:
+        """For what misaki cannot say, with any hyphens and ending that it has."""
+        if self.rare_words:
+            said = self.rare_words.say(token.text)
+            return said.phonemes, _GUESS if said.guessed else _LOOKED_UP
+        stem = token.text.removesuffix("'s")
+        if not any(map(str.isalnum, stem)):
+            return "", _GUESS
+        ending = token.text[len(stem) + 1 :]
+        return with_ending(guess_english(stem, self.british), ending, self.british), _GUESS
+
+    def tokenize(self, text: str, *markup: object) -> list[MToken]:
+        tokens = []
+        for word in load_tagger()(text):
+            start, end = word.idx, word.idx + len(word)
+            if word.text.endswith(".") and len(word) > 1:  # "P.M.": a dot still here is a full stop
+                tokens.append(_token(text, start, end - 1, word.tag_))
+                start = end - 1
+            tokens.append(_token(text, start, end, tag_of(word)))
+        return with_word_forms(tokens, self.lexicon, text)
+
+
+def _token(text: str, start: int, end: int, tag: str) -> MToken:
+    """misaki carries a token's times through its merges, so they hold its place in the text."""
+    word, phonemes = text[start:end], None
+    if all(character in MARKS for character in word):
+        phonemes = word
+    elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
+        tag = "XX"
+    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, _Extras())
+
+
+def load(language: str) -> English:
+    return English(british=language == "en-gb")

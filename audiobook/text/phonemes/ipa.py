@@ -1,0 +1,94 @@
+"""Between IPA as dictionaries print it and the model's own symbols."""
+
+import unicodedata
+from functools import cache
+
+import regex
+
+from audiobook.text.normalising.rewriting import one_of, table
+from audiobook.text.phonemes.phonemiser import SYMBOLS, in_vocabulary
+
+_VOWEL = "[AIOQWYaeiouyæøœɐɑɒɔəɚɛɜɤɨɪɯʊʌᵊᵻ]"
+_FULL_VOWEL = rf"(?![əɚᵊᵻ]){_VOWEL}"
+_SYLLABLE_BREAK = "."
+
+_TYPED = str.maketrans("'’‘ʹ,:·-‿_", "ˈˈˈˈˌː....", "()\u0361\u035c\u032f")
+# The model has one symbol for each of these.
+_JOINED = table("eɪ = A, aɪ = I, aʊ = W, ɔɪ = Y, oʊ = O, əʊ = Q, tʃ = ʧ, dʒ = ʤ")
+_RARE = table("""
+    ħ ʜ = h, ʕ ʡ ʢ = ʔ, ɓ ʙ = b, ɗ = d, ɠ ɢ = ɡ, ʄ = ɟ, ɮ = ʒ, ɧ = ʃ, ɺ = ɾ, ʟ = l, ⱱ = v, ɶ = œ,
+    ɞ = ɜ, ᵿ = ʊ, ǀ ǁ ǂ ǃ ʘ = k, ε = ɛ, ǝ ә = ə, α = ɑ, ʳ ˞ = ɹ
+""")
+_ENGLISH = table("""
+    r = ɹ, ɚ = əɹ, ɝ ɝː = ɜɹ, e = ɛ, ʌɪ ɑɪ ai = I, ɑʊ au = W, ei ɛɪ eː = A, oɪ ɔi oi = Y,
+    l̩ ɫ̩ = ᵊl, n̩ = ᵊn, m̩ = ᵊm, ɾ t̬ = T
+""")
+_AFFRICATES = table("ts = ʦ, dz = ʣ, tɕ = ʨ, dʑ = ʥ")
+_MANDARIN = table("˥ ˥˥ ⁵⁵ = →, ˧˥ ³⁵ = ↗, ˨˩˦ ˧˩˧ ˨˩ ²¹⁴ = ↓, ˥˩ ⁵¹ = ↘, ʈʂ = ꭧ, ɑʊ = au")
+# How each language's voices learnt the sounds that dictionaries write otherwise.
+_HABITS = {
+    "en-us": _ENGLISH | table("əʊ o oː ou = O, ɒ a = ɑ, ɜː ɜːr ɜːɹ ɜːʳ = ɜɹ") | {"ː": ""},
+    "en-gb": _ENGLISH | table("oʊ o oː ou = Q, æ = a, eə ɛə = ɛː") | {"ʳ": ""},
+    "it": _AFFRICATES,
+    "ja": _AFFRICATES,
+    "zh": _AFFRICATES | _MANDARIN,
+}
+# Dictionaries mark no stress on one syllable, nor any in French, but the model needs it.
+_FIRST_VOWEL = rf"(?<!{_FULL_VOWEL}\S*)(?={_FULL_VOWEL})"
+_UNMARKED_STRESS = {"fr": rf"(?={_FULL_VOWEL}(?!\S*{_FULL_VOWEL}))", "ja": None, "zh": None}
+_SPELT_OUT = {symbol: ipa for ipa, symbol in (_JOINED | {"ɾ": "T"}).items()}
+
+
+def foreign_symbols(ipa: str) -> list[str]:
+    """The characters that stand for no sound. Diacritics that the model lacks are just dropped."""
+    return [
+        character
+        for character in ipa.translate(_TYPED)
+        if not regex.match(r"[.\p{Lm}\p{M}\p{Sk}\p{No}\p{Cf}\s]", character)
+        and not regex.match(r"[\p{L}→↗↘↓]", in_vocabulary(_RARE.get(character, character)))
+    ]
+
+
+def has_sound(phonemes: str) -> bool:
+    """Marks of stress and length are letters to Unicode, but nothing to say."""
+    return bool(regex.search(r"[\p{Ll}\p{Lu}\p{Lo}]", phonemes))
+
+
+def with_stress(syllable: str) -> str:
+    return regex.sub(f"(?={_VOWEL})", "ˈ", syllable, count=1)
+
+
+def from_ipa(ipa: str, language: str) -> str:
+    """The model's symbols for a `Voice.language`. They may stand among the IPA themselves."""
+    phonemes = _folded(ipa, language)
+    stress = _UNMARKED_STRESS.get(language, _FIRST_VOWEL)
+    if stress and not regex.search("[ˈˌ]", phonemes) and not ipa.startswith(_SYLLABLE_BREAK):
+        return regex.sub(stress, "ˈ", phonemes)
+    return phonemes
+
+
+def to_ipa(phonemes: str, language: str) -> str:
+    """IPA that `from_ipa` turns into these phonemes again."""
+    ipa = ""
+    for count, symbol in enumerate(phonemes, 1):
+        spelt = _SPELT_OUT.get(symbol, symbol)
+        ways = (ipa + spelt, ipa + _SYLLABLE_BREAK + spelt)
+        faithful = (way for way in ways if _folded(way, language) == phonemes[:count].rstrip())
+        ipa = next(faithful, ipa + symbol)
+    return ipa if from_ipa(ipa, language) == phonemes else _SYLLABLE_BREAK + ipa
+
+
+@cache
+def _folding(language: str) -> tuple[regex.Pattern[str], dict[str, str]]:
+    symbols = _JOINED | _RARE | _HABITS.get(language, {})
+    return regex.compile(one_of(symbols)), symbols
+
+
+def _folded(ipa: str, language: str) -> str:
+    pattern, symbols = _folding(language)
+    composed = unicodedata.normalize("NFC", " ".join(ipa.split())).translate(_TYPED)
+    plain = "".join(c if c in SYMBOLS else unicodedata.normalize("NFD", c) for c in composed)
+    phonemes = in_vocabulary(pattern.sub(lambda match: symbols[match[0]], plain))
+    phonemes = regex.sub(r"\p{P}", "", phonemes).strip()
+    # A dictionary marks stress before the syllable, and the model before its vowel.
+    return regex.sub(rf"([ˈˌ])((?:(?!{_VOWEL})[^ˈˌ ])+)(?={_VOWEL})", r"\2\1", phonemes)

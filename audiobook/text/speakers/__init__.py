@@ -1,0 +1,1 @@
+"""Who says each part of a chapter."""

@@ -1,0 +1,147 @@
+"""Which parts of a chapter are quoted speech."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+import regex
+
+from audiobook.book import Block, BlockKind, count_words
+from audiobook.text.normalising.rewriting import Range
+from audiobook.text.normalising.typography import ELISIONS
+
+_FARTHEST_CLOSE = 8  # blocks after the one that opens a quotation
+_LONGEST_MENTION = 4  # words
+_WORD = r"[\p{Latin}\d]"
+_STOP = r"[.,;:!?…—–-]"
+
+
+@dataclass(frozen=True)
+class _Marks:
+    opening: str
+    closing: tuple[str, ...]  # the surest first
+    doubtful: bool = False  # the opening mark may be an apostrophe
+
+
+_STRAIGHT_OPENING = r'(?<![^\s(\[—–:：-])"(?=[^\s.,;:!?)]|\.\.)(?<![—–-]"(?![\p{L}\d]))'
+_CONVENTIONS = (
+    _Marks(rf'“|{_STRAIGHT_OPENING}|(?<=[\p{{Han}}，。])"(?=\p{{Han}})', (rf'”|"(?!{_WORD})',)),
+    _Marks("„", ("[“”]",)),
+    _Marks("«", ("»",)),
+    _Marks("^»", ("[»«]",)),  # Spanish and French begin a further paragraph so
+    _Marks("‹", ("›",)),
+    _Marks("「", ("」",)),
+    _Marks("『", ("』",)),
+    _Marks(
+        rf"(?<![\p{{L}}\d.,!?])(?:‘(?!(?=\p{{Ll}}){ELISIONS})|'(?!{ELISIONS}))(?=[^\s.,;:!?)]|\.\.)",
+        (
+            rf"(?<={_STOP}[”\"]? ?)['’](?!{_WORD})",
+            rf"(?<!s|in|\b(?:an|o|th|wi))['’](?!{_WORD})",
+            rf"['’](?!{_WORD})",  # as likely "the boys’" or "goin’"
+        ),
+        doubtful=True,
+    ),
+)
+_OPENING = regex.compile("|".join(f"({marks.opening})" for marks in _CONVENTIONS))
+_AFTER_CLOSE = regex.compile(r"[\s.,;:!?…—–)\]。，、！？]*")
+
+_DASH = r"(?:[—―–]|--?)"
+_DASHED_SPEECH = regex.compile(rf"(?:^|(?<=:\s))(?={_DASH}\s?[\p{{Lu}}\p{{Lo}}¿¡«“….].*[.!?…:;,—])")
+# Within such speech, a dash with a space or a mark beside it passes to the narrator, or back.
+_TURN = regex.compile(rf"(?:(?<=[\s.,;!?…]){_DASH}|{_DASH}(?=[\s.,;:]|$))[\s.,;:]*")
+
+
+def speech_in(blocks: Sequence[Block]) -> list[list[Range]]:
+    """For each block, the stretches of its text that are speech, in order.
+
+    A quotation that nothing closes ends with its paragraph.
+    """
+    by_dashes = _uses_dashes(blocks)
+    speech: list[list[Range]] = []
+    last_block, end_there = -1, 0  # of a quotation that runs over paragraphs
+    for index, block in enumerate(blocks):
+        text = block.text
+        if not _is_prose(block):
+            speech.append([])
+        elif by_dashes and (dash := _DASHED_SPEECH.search(text)):
+            speech.append(list(_between_dashes(text, dash.start())))
+        elif index < last_block:
+            speech.append([(0, len(text))])
+        else:
+            resumed = [(0, end_there)] if index == last_block else []
+            ranges, left_open = _quotations(text, end_there if resumed else 0)
+            if left_open:
+                following = blocks[index + 1 : index + 1 + _FARTHEST_CLOSE]
+                if later := _later_close(left_open, following):
+                    last_block, end_there = index + later[0], later[1]
+                elif left_open.doubtful and not _is_reopened(left_open, following):
+                    ranges.pop()
+            speech.append(resumed + ranges)
+    return speech
+
+
+def _is_prose(block: Block) -> bool:
+    return block.kind not in (BlockKind.HEADING, BlockKind.SCENE_BREAK)
+
+
+def _uses_dashes(blocks: Sequence[Block]) -> bool:
+    """Among many quotations, a dash that begins a paragraph names an author or lists a thing."""
+    dashed = sum(bool(_DASHED_SPEECH.match(block.text)) for block in blocks)
+    return 2 * dashed > sum(bool(_OPENING.match(block.text)) for block in blocks)
+
+
+def _between_dashes(text: str, start: int) -> Iterator[Range]:
+    turns = [turn.end() for turn in _TURN.finditer(text, start + 2)]
+    return zip([start, *turns[1::2]], [*turns[::2], len(text)], strict=False)
+
+
+def _quotations(text: str, position: int) -> tuple[list[Range], _Marks | None]:
+    """The speech from a position on, and the marks of its last stretch if that is left open."""
+    ranges: list[Range] = []
+    while opening := _OPENING.search(text, position):
+        marks = _CONVENTIONS[(opening.lastindex or 1) - 1]
+        again = regex.search(marks.opening, text, pos=opening.end()) if marks.doubtful else None
+        end = _close(marks, text, opening.end(), again.start() if again else len(text))
+        if end is None and again and text[opening.end()].isupper():  # ‘I did, ‘pon my word.’
+            end, again = _close(marks, text, again.end(), len(text)), None
+        if end is None and not again:
+            return [*ranges, (opening.start(), len(text))], marks
+        if end and not _is_mention(text, opening.start(), end):
+            ranges.append((opening.start(), end))
+        position = end or opening.end()
+    return ranges, None
+
+
+def _close(marks: _Marks, text: str, start: int, limit: int) -> int | None:
+    """Where the closing mark ends, with the punctuation after it."""
+    for closing in marks.closing:
+        if close := regex.search(closing, text, pos=start, endpos=limit):
+            after = _AFTER_CLOSE.match(text, close.end())
+            return after.end() if after else close.end()
+    return None
+
+
+def _later_close(marks: _Marks, following: Sequence[Block]) -> tuple[int, int] | None:
+    """How many blocks on, and where, a quotation is closed that is not opened again first."""
+    surely = _Marks(marks.opening, marks.closing[:1])
+    for distance, block in enumerate(takewhile(_is_prose, following), 1):
+        again = regex.search(marks.opening, block.text)
+        start = int(block.text.startswith("»"))
+        if end := _close(surely, block.text, start, again.start() if again else len(block.text)):
+            return distance, end
+        if again:
+            break
+    return None
+
+
+def _is_reopened(marks: _Marks, following: Sequence[Block]) -> bool:
+    return bool(following and regex.match(marks.opening, following[0].text))
+
+
+def _is_mention(text: str, start: int, end: int) -> bool:
+    """Whether the quotation is part of the narrator's sentence: a title, a term or a few words."""
+    if not regex.search(r"[\p{L}\d(] ?$", text[max(0, start - 2) : start]):
+        return False
+    quoted = text[start + 1 : end].strip()
+    is_short = count_words(quoted) <= _LONGEST_MENTION and not regex.search("[!?！？]", quoted)
+    return is_short or quoted[0].islower()
