@@ -130,7 +130,13 @@ if sys.platform == "darwin":
                     "CFBundleTypeRole": "Viewer",
                     "LSHandlerRank": "Alternate",
                     "LSItemContentTypes": ["org.idpf.epub-container"],
-                }
+                },
+                {  # by their endings, since macOS has no types of its own for some
+                    "CFBundleTypeName": "Book",
+                    "CFBundleTypeRole": "Viewer",
+                    "LSHandlerRank": "Alternate",
+                    "CFBundleTypeExtensions": ["pdf", "mobi", "azw3", "fb2", "docx", "odt", "rtf"],
+                },
             ],
         },
     )

@@ -13,7 +13,7 @@ from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
 
 app = typer.Typer(
-    help="Turn EPUB books into chaptered audiobooks, spoken by Kokoro-82M.",
+    help="Turn EPUB, PDF, Kindle and Word books into chaptered audiobooks, spoken by Kokoro-82M.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,  # rich takes longer to import than all the rest
