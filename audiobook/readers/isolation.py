@@ -1,13 +1,15 @@
 """Runs a reader in a child process, so that a library's crash or hang fails one book."""
 
+import faulthandler
 import tempfile
 import threading
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import partial
 from pathlib import Path
 
 from audiobook.cancelling import POLL_SECONDS, stop_if_set
 from audiobook.errors import BookError
-from audiobook.events import Listener
+from audiobook.events import Event, Listener
 from audiobook.manuscript import Manuscript
 from audiobook.processes.worker import Service, Worker, WorkerError
 from audiobook.readers import BookFormat
@@ -20,8 +22,23 @@ MOST_PATIENCE_SECONDS = 600
 
 
 class ReaderService(Service):
-    def read(self, found: BookFormat, path: Path) -> Manuscript:
-        return run_reader(found, path, self.listener)
+    def read(self, found: BookFormat, path: Path, patience_seconds: float) -> Manuscript:
+        """A hung library may keep the child from noticing that its parent has died.
+
+        So it has a watchdog of its own, the only one that works without the interpreter's lock.
+        """
+        watch = partial(faulthandler.dump_traceback_later, 2 * patience_seconds, exit=True)
+
+        def pass_on(event: Event) -> None:
+            faulthandler.cancel_dump_traceback_later()  # a suspended parent makes sending wait
+            self.listener(event)
+            watch()
+
+        watch()
+        try:
+            return run_reader(found, path, pass_on)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
 
 
 def read_in_child(
@@ -36,7 +53,9 @@ def read_in_child(
         Worker(ReaderService, listener, {"TMPDIR": scratch}) as worker,
     ):
         reading = thread.submit(
-            lambda: worker.call(ReaderService.read, found, path, patience_seconds=patience)
+            lambda: worker.call(
+                ReaderService.read, found, path, patience, patience_seconds=patience
+            )
         )
         while not wait([reading], POLL_SECONDS).done:
             stop_if_set(cancel)

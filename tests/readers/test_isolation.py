@@ -9,9 +9,10 @@ import pytest
 
 from audiobook import readers
 from audiobook.errors import BookError, CancelledError
-from audiobook.events import ReadingPages
+from audiobook.events import ReadingPages, ignore
 from audiobook.jobs.checking import check_new_jobs
 from audiobook.jobs.queue import Queue
+from audiobook.processes.worker import Worker, WorkerError
 from audiobook.readers import isolation
 from audiobook.reading import read_book
 from audiobook.settings import Settings
@@ -54,6 +55,14 @@ def test_a_crash_becomes_a_message(book, behaviour):
 def test_a_hang_is_ended(book, impatient):
     with pytest.raises(BookError, match="did not answer"):
         read_book(book("hang"))
+
+
+def test_a_hung_reader_ends_by_itself_when_nobody_ends_it(book):
+    with (
+        Worker(isolation.ReaderService, ignore) as worker,
+        pytest.raises(WorkerError, match="code"),
+    ):
+        worker.call(isolation.ReaderService.read, ROW, book("hang"), 0.5)
 
 
 def test_a_readers_own_refusal_comes_back_as_it_is(book):
