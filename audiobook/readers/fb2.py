@@ -2,6 +2,7 @@
 
 import base64
 import re
+from itertools import takewhile
 from pathlib import Path
 from typing import BinaryIO
 
@@ -25,6 +26,7 @@ from audiobook.readers.html.markup import (
     text_of,
 )
 from audiobook.readers.html.styles import StyleSheet
+from audiobook.structure.keywords import gist
 from audiobook.structure.titles import joined
 
 _HTML_TAGS = {
@@ -45,6 +47,8 @@ _PREFIX = "fb-"
 _END_TAGS = "".join(f"</{tag}>" for tag in _TAGS)  # A tag that is never closed would count as text.
 _BODIES_OF_NOTES = ("notes", "comments", "footnotes")
 _DEEPEST_HEADING = 6
+_MOST_TITLE_LINES = 2
+_LONGEST_USUAL_CHAPTER = 60_000  # characters
 
 
 def read(path: Path, file: BinaryIO) -> Manuscript:
@@ -55,6 +59,7 @@ def read(path: Path, file: BinaryIO) -> Manuscript:
         if number and body.get("name", "").lower() in _BODIES_OF_NOTES:
             _mark_notes(body)
         else:
+            _mark_bold_titles(body)
             manuscript.contents += _mark_sections(body, number)
         page.append(body)
     for element in page.iterdescendants("*"):
@@ -112,6 +117,22 @@ def _mark_notes(body: Element) -> None:
                 label.tag, label.tail, text.text = "sup", f" {text.text or ''}", None
                 label.set("role", "doc-backlink")
                 text.insert(0, label)
+
+
+def _mark_bold_titles(body: Element) -> None:
+    """Calibre makes an untitled section of each of a book's files, and a bold line of a heading."""
+    sections = body.findall("fb-section")
+    is_undivided = len(text_of(body)) > _LONGEST_USUAL_CHAPTER * len(sections)
+    if is_undivided or body.find(".//fb-section/fb-title") is not None:
+        return
+    for section in sections:
+        lines = [*filter(text_of, section.iterchildren("fb-p"))][:_MOST_TITLE_LINES]
+        for line in takewhile(_is_bold, lines):
+            line.tag = "h2"
+
+
+def _is_bold(line: Element) -> bool:
+    return gist("".join(map(text_of, line.iter("fb-strong")))) == gist(text_of(line))
 
 
 def _mark_sections(body: Element, body_number: int) -> list[Entry]:

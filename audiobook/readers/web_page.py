@@ -32,18 +32,22 @@ _FURNITURE_ROLES = {
 }
 # Whole class names or ids. A book has sidebars, notes and comments too, so the names are narrow.
 _FURNITURE_NAME = re.compile(
-    r"(?:(?:site|main|top|global|primary|post|page)[-_]?)?(?:nav|navbar|navigation|menu)"
+    r"(?:site|main|top|global|primary|post|page)[-_]?(?:nav|navigation|menu)|nav|navbar"
     r"|(?:site|global)[-_]?(?:header|footer|branding)|masthead|breadcrumbs?|pagination"
     r"|skip[-_]?(?:link|to.*)|(?:cookie|consent)[-_]?(?:banner|bar|notice|consent|popup).*"
     r"|(?:social[-_]?)?shar(?:e|ing)(?:daddy|[-_]?(?:bar|buttons?|links|tools))|social[-_]?links"
     r"|related[-_]?(?:posts|articles|stories|content)|comments?[-_](?:area|section|respond|form)"
-    r"|disqus_thread|newsletter(?:[-_]?(?:signup|form))?|advert(?:isement)?|adsbygoogle"
+    r"|disqus_thread|newsletter[-_]?(?:signup|form)|adsbygoogle"
     r"|ad[-_](?:slot|container|banner|wrapper)|widget[-_]area|sr-only|screen-reader-text"
     r"|visually-?hidden|mw-editsection|mw-jump-link|navbox|catlinks|printfooter|noprint",
     re.IGNORECASE,
 )
-# These are furniture only where they stand outside the page's articles and sections.
-_MARGIN_NAME = re.compile(r"header|footer|aside|sidebar|comments|complementary", re.IGNORECASE)
+# A book may have any of these too, so their links or their place must show them to be a site's.
+_MARGIN_NAMES = {
+    *("header", "footer", "aside", "sidebar", "comments", "complementary"),
+    *("menu", "navigation", "newsletter", "advert", "advertisement"),
+}
+_CONTAINER_TAGS = ("div", "ul", "table", "header", "footer", "aside")
 _CONTENT_TAGS = ("main", "article", "section", "blockquote", "figure")
 _CONTENT_SHARE = 0.5  # of the page's text. An element with more is never furniture.
 _MAIN_SHARE = 0.2  # of the page's text. A `main` element with less is not believed.
@@ -101,11 +105,10 @@ def _metadata(path: Path, root: Element) -> Metadata:
 def _title(root: Element, shared_as: str | None) -> str:
     """Without the site's name, where a heading shows which part of the title is the page's own."""
     title = shared_as or " ".join(root.findtext(".//title", "").split())
-    headings = [text_of(heading) for heading in root.iter("h1")]
-    parts = {gist(part) for part in _SITE_NAME.split(title)}
-    return next(
-        (h for h in reversed(headings) if gist(h) in parts - {""}), title or "".join(headings[:1])
-    )
+    parts = {gist(part) for part in _SITE_NAME.split(title)} - {""}
+    headings = [text_of(heading) for heading in root.iter("h1", "h2")]
+    own = [heading for heading in headings if gist(heading) in parts]
+    return own[-1] if own else title or next(map(text_of, root.iter("h1")), "")
 
 
 def _mark_furniture(root: Element) -> None:
@@ -161,14 +164,16 @@ def _is_furniture(element: Element, is_links: bool) -> bool:
     role = element.get("role", "")
     if element.tag in _FURNITURE_TAGS or role in _FURNITURE_ROLES:
         return True
-    names = element.get("class", "").split()
-    # A heading's id, and a section's, is made from its words, which may be "Navigation".
-    if element.tag in ("div", "ul", "header", "footer", "aside") and "section" not in names:
-        names.append(element.get("id", ""))
+    names = set(element.get("class", "").lower().split())
+    is_container = element.tag in _CONTAINER_TAGS
+    # A heading's id, and a section's, is made from its words, which may be "Comments".
+    if is_container and "section" not in names:
+        names.add(element.get("id", "").lower())
     if any(map(_FURNITURE_NAME.fullmatch, names)):
         return True
-    if not any(map(_MARGIN_NAME.fullmatch, (str(element.tag), role, *names))):
+    margins = _MARGIN_NAMES & {element.tag, role, *names}
+    if not (margins and is_container):
         return False
-    is_outside = next(element.iterancestors(*_CONTENT_TAGS), None) is None
-    is_at_the_foot = "footer" in (element.tag, *names) or element.get("id") == "comments"
-    return (is_links and (is_outside or element.tag != "header")) or (is_outside and is_at_the_foot)
+    if next(element.iterancestors(*_CONTENT_TAGS), None) is not None:
+        return is_links and "header" not in margins  # An article's title is often a link.
+    return is_links or "footer" in margins or element.get("id") == "comments"

@@ -62,3 +62,14 @@ def test_verse_keeps_its_lines_and_bad_markup_loses_nothing(read_bytes):
         "Salt & tar, 2 < 3, and so",
         "on to <the end>.",
     ]
+
+
+def test_a_bold_line_that_opens_an_untitled_section_is_its_title(read_bytes):
+    long = "In which the keeper goes down to the shore at night, and finds what no one had lost."
+    names = ["The lamp.", long, "Home."]
+    body = "".join(
+        f"<section><empty-line/><p><strong>{name}</strong></p><p>{prose('sea')}</p>"
+        f"<p><strong>NO LANDING</strong></p><p>{prose('sand')}</p></section>"
+        for name in names
+    )
+    assert titles(read_bytes("a.fb2", fb2(body))) == names

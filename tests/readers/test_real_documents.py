@@ -54,7 +54,10 @@ def convert(source, target):
 def test_a_converted_novel_has_its_epubs_chapters_and_words(shared, tmp_path, novel, suffix):
     source = shared / "books" / f"{novel}.epub"
     original, copy = read_book(source), read_book(convert(source, tmp_path / f"book.{suffix}"))
-    assert titles(copy) == titles(original)
+    # Calibre's RTF and FB2 do not mark the subtitle under a chapter's number.
+    parts = 1 if suffix in ("rtf", "fb2") else None
+    expected = [title.split(":")[:parts] for title in titles(original)]
+    assert [title.split(":")[:parts] for title in titles(copy)] == expected
     wanted, found = (Counter(" ".join(said(book)).casefold().split()) for book in (original, copy))
     changed = max((wanted - found).total(), (found - wanted).total())
     assert changed <= MOST_WORDS_CHANGED * wanted.total()

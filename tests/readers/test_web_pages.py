@@ -29,7 +29,8 @@ def test_a_sites_furniture_is_left_out_and_listed(read_file, wrapper):
 
 def test_a_books_own_headers_sidebars_and_signatures_are_read(read_file):
     page = "".join(
-        f'<article id="{name.lower()}"><header><h2>{name}</h2></header><p>{prose(name)}</p>'
+        f'<article id="{name.lower()}"><header><h2><a class="header" href="#top">{name}</a>'
+        f'</h2></header><p>{prose(name)}</p><div class="menu">Soup and bread.</div>'
         f'<aside class="sidebar">About the {name}.</aside><footer>Yours, Ada.</footer></article>'
         for name in ("Navigation", "Menu", "Comments")
     )

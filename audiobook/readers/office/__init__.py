@@ -25,17 +25,12 @@ from audiobook.readers.html.styles import StyleSheet
 from audiobook.readers.linked_contents import linked_entries
 from audiobook.readers.office.page import Page
 from audiobook.readers.office.source import Source, locked
+from audiobook.readers.properties import real_authors, real_title
 from audiobook.structure.keywords import gist, meanings_of
 
 _HEADER_PASSAGES = 30  # Lines such as "Title: Emma" stand among this many.
 _SHORTEST_COVER_PIXELS = 400
 _MARGINS = "margins"  # the name of the document that holds headers, comments and deleted text
-# What programs fill in where nobody named the document or its writer.
-_PLACEHOLDERS = {
-    *("", "untitled", "unknown", "title", "document", "worddocument", "normal", "normaldot"),
-    *("user", "admin", "administrator", "owner", "author", "windowsuser", "microsoftofficeuser"),
-    *("pythondocx", "unnamed", "apachepoi"),
-}
 
 
 def read_source(path: Path, source: Source) -> Manuscript:
@@ -74,14 +69,12 @@ def _metadata(
     """The language is left to the text, since a file names that of its writer's spell checker."""
     opening = "\n".join(passage.text for passage in passages[:_HEADER_PASSAGES])
     typed = metadata_of(Path(), text_header(opening))
-    fields = {name: text for name, text in properties.items() if gist(text) not in _PLACEHOLDERS}
-    authors = fields.get("author", "").replace(" & ", ";").split(";")
     return Metadata(
         # A file that began as a copy of another keeps that one's title among its properties.
-        title=page.title or typed.title or fields.get("title") or path.stem,
-        authors=typed.authors or tuple(filter(None, map(str.strip, authors))),
+        title=page.title or typed.title or real_title(properties.get("title", "")) or path.stem,
+        authors=typed.authors or real_authors(properties.get("author", "")),
         language="",
-        description=fields.get("description"),
+        description=properties.get("description") or None,
         cover=_cover(page.opening_picture),
     )
 

@@ -17,6 +17,7 @@ from audiobook.errors import BookError
 from audiobook.events import Listener, ReadingPages
 from audiobook.readers.pdf.page import Page
 from audiobook.readers.pdf.text_layer import read_page
+from audiobook.readers.properties import real_authors, real_title
 
 MOST_PAGES = 10_000
 MOST_CHARACTERS = 50_000_000
@@ -27,18 +28,6 @@ _COVER_PIXELS = 1400  # on the longer side
 
 # A file that is laid out for the web also has an end mark near its start, with the offset 0.
 _END_MARK = re.compile(rb"startxref\s+0*[1-9]\d*\s*%%EOF")
-_NO_REAL_TITLE = re.compile(
-    r"microsoft (word|powerpoint) - .*|.*\.(pdf|docx?|odt|rtf|txt|tex|dvi|e?ps|indd|qx[dp]|p65|pmd"
-    r"|fm|x?html?|md|epub|tiff?|jpe?g|png|djvu?|pages|pptx?)|([a-z]:\\|/|\w+://).*|[\W\d_]{5,}|\W*"
-    r"|(untitled|unknown|unbenannt|sans titre|sin título|no title|title|document|dokument|documento"
-    r"|layout|book|print|scan(ned document)?|none|\(anonymous\)|full page photo)[\W\d]*"
-    r"|\S*_\S*|(?=\S*\d)[\da-f-]{12,}",
-    re.IGNORECASE,
-)
-_NO_REAL_AUTHOR = re.compile(
-    r"unknown|\(?anonymous\)?|admin(istrator)?|owner|author|.*\buser|.*[\d_@\\].*|\W*",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True)
@@ -107,10 +96,9 @@ def metadata_of(path: Path, document: pdfium.PdfDocument) -> Metadata:
     )
     cover = io.BytesIO()
     picture_of(document, 0, _COVER_PIXELS).save(cover, "JPEG", quality=90)
-    names = (name.strip() for name in re.split(";| & ", author))
     return Metadata(
-        title=path.stem if _NO_REAL_TITLE.fullmatch(title) else title,
-        authors=tuple(name for name in names if not _NO_REAL_AUTHOR.fullmatch(name)),
+        title=real_title(title) or path.stem,
+        authors=real_authors(author),
         language="",  # a PDF's own is usually that of the program which made it
         cover=Cover(cover.getvalue(), "image/jpeg"),
     )
