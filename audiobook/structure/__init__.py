@@ -7,6 +7,7 @@ from audiobook.book import Book, Chapter
 from audiobook.errors import BookError
 from audiobook.kinds import Selection
 from audiobook.manuscript import Manuscript, narrated, narrated_words
+from audiobook.structure.boilerplate.furniture import furniture_in_place, leave_out_furniture
 from audiobook.structure.boilerplate.gutenberg import leave_out_gutenberg
 from audiobook.structure.boilerplate.pages import leave_out_pages, restore_mislabelled_text
 from audiobook.structure.boilerplate.printed_contents import leave_out_printed_contents
@@ -65,8 +66,10 @@ def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     find_notes(manuscript)
     listed = marks_from_contents(manuscript)
     leave_out_printed_contents(manuscript, {mark.index for mark in listed})
+    leave_out_furniture(manuscript, listed)
     outline = complete_outline(manuscript.passages, listed)
-    leave_out_pages(manuscript, outline)
+    with furniture_in_place(manuscript.passages):
+        leave_out_pages(manuscript, outline)
     leave_out_listings(manuscript.passages)
     return outline
 

@@ -5,17 +5,17 @@ import re
 from audiobook.manuscript import Reason
 
 
-def _any(*patterns: str) -> re.Pattern[str]:
+def any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
 # Whole titles, and what each may mean. "Índice" is the contents as often as the index.
 _TITLES = {
-    Reason.COVER: _any(
+    Reason.COVER: any_of(
         r"(front |back |book )?cover( page| image)?|couverture|copertina|cubierta|portada|capa",
         "umschlag|obálka|обложка|封面|表紙",
     ),
-    Reason.CONTENTS: _any(
+    Reason.CONTENTS: any_of(
         r"(the |brief |detailed )?(table of )?contents( of (the )?(vol|book|part)\w*\.? \w+)?",
         "toc|illustrations|list of (illustrations|figures|tables|plates|maps)",
         "table des (matières|chapitres)|sommaire|[ií]ndice( general)?",
@@ -23,7 +23,7 @@ _TITLES = {
         "sommario|inhalt(sverzeichnis)?|inhoud(sopgave)?|obsah|spis treści|содержание|оглавление",
         "目 ?[次录錄]|विषय[- ]?सूची|अनुक्रम(णिका)?",
     ),
-    Reason.IMPRINT: _any(
+    Reason.IMPRINT: any_of(
         r"(un)?copyrights?( page| notice| information| and .*)?",
         "imprint|colophon|colof[oó]ne?",
         r"licen[cs]e( notes| agreement)?|licen[cz]i?a|licença|lizenz",
@@ -34,31 +34,31 @@ _TITLES = {
         "ficha técnica|impressum|tiráž",
         "奥付|この(文書|電子書籍)について|版[权權](信息|页|頁|声明)?",
     ),
-    Reason.INDEX: _any(
+    Reason.INDEX: any_of(
         r"((general|subject|name|alphabetical) )?index( (of|des) .*)?|searchable terms",
         r"[ií]ndice( (anal[ií]tico|alfab[eé]tico|onom[aá]stico|remissivo|dei nomi))?",
         "(sach|personen)?register|rejstřík|索引",
     ),
-    Reason.ADVERTISING: _any(
+    Reason.ADVERTISING: any_of(
         r"(also|(other |more )?(books|titles|novels|works)) (by|from|available)\b.*|also by",
         r"by the same author|(advance |more )?(praise|acclaim) for .*|advance praise",
         "(back ?)?ads?( card)?|advertisements",
         r"(newsletter )?sign[- ]?up\b.*|newsletter|du même auteur|de la même aut\w+",
         "del mismo autor|otros (libros|títulos) .*|dello stesso autore|do mesmo autor",
     ),
-    Reason.TRANSCRIBER: _any(
+    Reason.TRANSCRIBER: any_of(
         r"(original )?transcriber['’]?s?['’]? notes?|notas? del? transcri[pt]tor",
         "notes? (de transcription|du transcripteur)|nota del trascrittore",
         "anmerkungen zur transkription",
     ),
-    Reason.NOTES: _any(
+    Reason.NOTES: any_of(
         r"(foot|end) ?notes?|notes?|notas( al pie)?|(fuß|end)noten|anmerkungen|poznámky|примечания",
         "[注註][释釈釋]?|脚注",
     ),
 }
 
 # The start of a title that names a part of the book itself.
-OWN_SECTION = _any(
+OWN_SECTION = any_of(
     r"(prefa[cz]|préface|prefácio|foreword|avant-propos|vorwort|pr[oó]log|[eé]p[ií]log|introdu"
     r"|einleitung|afterword|postface|posfácio|nachwort|postscript|conclusi|interlud|app?[eé]ndi"
     r"|anhang|acknowledge?ment|remerciement|agradecim|ringraziament|glossa|bibliogra"
@@ -66,59 +66,59 @@ OWN_SECTION = _any(
     r"about the (author|translator)s?\b|author['’]s note\b",
     r"(序[章言文]?|前言|楔子|[后後]记|後記|尾[声聲]|あとがき|まえがき|プロローグ|エピローグ)(\s|$)",
 )
-TITLE_PAGE = _any(
+TITLE_PAGE = any_of(
     r"(half[- ]?)?title ?(page)?|page de titre|frontespizio|portadilla|folha de rosto",
     "titel(seite)?",
     r"start|begin reading|(?-i:(by|BY|por|par|von|di) [A-Z]\S*( \S+){1,4})",
 )
-THE_END = _any("the end|end|finis|fin|fine|fim|ende|konec|конец|完|終")
+THE_END = any_of("the end|end|finis|fin|fine|fim|ende|konec|конец|完|終")
 
 # Titles that a converter made up from file names or counters.
-MEANINGLESS_TITLE = _any(
+MEANINGLESS_TITLE = any_of(
     r"unknown|untitled.*|\S+\.x?html?|\S*split[_-]?\d+|(section|part|text|index|item)[_-]?\d{3,}",
     r"(page|p\.|pg) ?\d+",
 )
 
 # Each is one kind of statement that copyright and imprint pages make.
 IMPRINT_SIGNS = [
-    _any(r"©|\bcopyright,? (\(c\) )?(\d{4}|by\b)|\(c\) \d{4}"),
-    _any(
+    any_of(r"©|\bcopyright,? (\(c\) )?(\d{4}|by\b)|\(c\) \d{4}"),
+    any_of(
         r"all rights reserved|tous droits|todos (los|os) (derechos|direitos)|reservados todos",
         "tutti i diritti|diritti riservati|alle rechte|všechna práva|版[权權]所有|autorskými právy",
     ),
-    _any(r"\be?-?isbn\b.{0,25}\d{3}"),
-    _any(
+    any_of(r"\be?-?isbn\b.{0,25}\d{3}"),
+    any_of(
         r"^(this edition |first |originally )(was |first )?(published|printed)",
         r"^published (by|in|simu)",
         r"^(first|second|\w+) (\w+ )?(edition|printing)\b.{0,30}\d",
         r"^publi(é par|cado por)|^vydal[ao]?\b",
         r"^(primera|première|prima|primeira|\d+\S{0,2}) (edici|édition|edizione|edição|auflage)",
     ),
-    _any(
+    any_of(
         r"^(printed|manufactured|typeset)( and bound)? (in|by) (the )?(?-i:[A-Z])",
         r"^(impreso en|imprimé en|achevé d.imprimer|stampato in|impresso no)\b",
     ),
-    _any(r"library of congress|british library|cataloging-in|d[eé]p[oóô](t|sito) l[eé]gal"),
-    _any(
+    any_of(r"library of congress|british library|cataloging-in|d[eé]p[oóô](t|sito) l[eé]gal"),
+    any_of(
         "no part of this (e-?book|book|publication|work)|licensed for your personal",
         "prohibida la reproducción|toute reproduction|proibida a reprodução|vietata la riprod",
     ),
-    _any("is a work of fiction|any resemblance to (actual|real)|moral rights? of the auth"),
-    _any(r"\b(are|is an?) (registered )?trademarks?\b|\bas trademarks\b|marcas? registradas?"),
-    _any(r"no (responsibility|liability) for (any )?(errors|loss|damage)|disclaims? (any|all)\b"),
-    _any(r"creative ?commons|\bcc[ -]by\b|\bsous licence\b|\blicensed under\b|con la licenza"),
-    _any(r"^(cover|jacket|book|interior) (design|art|image|photo|illustration)\w*( by|:| ©)"),
-    _any(r"^(t[ií]tulo|titre|titolo) originale?\b|^original title\b|\b\d\. vydání"),
-    _any(r"\bpublic domain dedication\b|^this e-?book (was produced|is the product of)\b"),
+    any_of("is a work of fiction|any resemblance to (actual|real)|moral rights? of the auth"),
+    any_of(r"\b(are|is an?) (registered )?trademarks?\b|\bas trademarks\b|marcas? registradas?"),
+    any_of(r"no (responsibility|liability) for (any )?(errors|loss|damage)|disclaims? (any|all)\b"),
+    any_of(r"creative ?commons|\bcc[ -]by\b|\bsous licence\b|\blicensed under\b|con la licenza"),
+    any_of(r"^(cover|jacket|book|interior) (design|art|image|photo|illustration)\w*( by|:| ©)"),
+    any_of(r"^(t[ií]tulo|titre|titolo) originale?\b|^original title\b|\b\d\. vydání"),
+    any_of(r"\bpublic domain dedication\b|^this e-?book (was produced|is the product of)\b"),
 ]
 
-GUTENBERG_START = _any(r"^\W*start of (the|this) project gutenberg", r"\*end\*? ?the small print")
-GUTENBERG_END = _any(r"^\W*end of (the |this )?project gutenberg", r"^\W*start: full license")
-GUTENBERG_OPENING = _any(
+GUTENBERG_START = any_of(r"^\W*start of (the|this) project gutenberg", r"\*end\*? ?the small print")
+GUTENBERG_END = any_of(r"^\W*end of (the |this )?project gutenberg", r"^\W*start: full license")
+GUTENBERG_OPENING = any_of(
     r"^\W*(the )?project gutenberg(['’]s\b| e-?(book|text))",
     "^this ebook is for the use of anyone anywhere",
 )
-GUTENBERG_CREDIT = _any(
+GUTENBERG_CREDIT = any_of(
     r"^(produced|e-?text prepared|transcribed|scanned|prepared) (by|from)\b",
     r"^this (e-?text|e-?book|file) was (produced|prepared)|distributed proofread|pgdp\.net",
     r"^(note: )?project gutenberg (also )?has\b",

@@ -124,6 +124,8 @@ class Narration:
     def _in_spoken_order(self, passages: Iterable[Passage]) -> Iterator[Passage]:
         due: list[Passage] = []
         for passage in passages:
+            if passage.left_out is Reason.ORNAMENTS:
+                yield Passage(BlockKind.SCENE_BREAK, [], passage.document)
             if passage.left_out is Reason.CODE and not self._is_excluded(passage):
                 yield passage  # for its cue
             # The cells of a table's row give their text to the first.

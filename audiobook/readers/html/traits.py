@@ -72,7 +72,7 @@ _ROLES_BY_NAME = {
     Role.PARAGRAPH_NUMBER: _names("ocn pnum parnum paranum paranumber paragraphnumber folio"),
     Role.ORNAMENT: _names(
         "ornament orn dingbat dingbats fleuron culdelampe tailpiece dinkus separator divider"
-        " scenebreak spacebreak sectionbreak transition"
+        " glyph vignette scenebreak spacebreak sectionbreak transition"
     ),
     Role.AUTHORS_NOTE: _names(
         "authornote authornotes authorsnote authorsnotes authornoteportlet authornotescontainer"
