@@ -80,6 +80,14 @@ class ReadingPages(Event):
 
 
 @dataclass(frozen=True)
+class PagesLeftOut(Event):
+    """Some pages of a PDF have no text layer, and the extra that reads them is not installed."""
+
+    book: Path
+    page_numbers: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Progress(Event):
     chapter_number: int
     chapter_title: str

@@ -1,8 +1,11 @@
 """The events that the terminal and the window report in the same words."""
 
 from audiobook import events, remedies
+from audiobook.phrases import counted
 from audiobook.remedies import Message
 from audiobook.synthesis.devices import DeviceDropped
+
+_MOST_PAGES_NAMED = 10
 
 
 def shared_notice(event: events.Event) -> Message | None:
@@ -15,6 +18,13 @@ def shared_notice(event: events.Event) -> Message | None:
             return Message.of(f"Waiting for another conversion to {output}.")
         case events.CoverLeftOut(reason):
             return Message.of(reason, "The audiobook will have none.")
+        case events.PagesLeftOut(book, numbers):
+            listed = ", ".join(map(str, numbers[:_MOST_PAGES_NAMED]))
+            more = " and more" * (len(numbers) > _MOST_PAGES_NAMED)
+            cause = f"{book.name} has {counted(len(numbers), 'page')} with no text layer"
+            return Message.of(
+                f"{cause}, which cannot be read: {listed}{more}.", remedies.INSTALL_OCR
+            )
         case DeviceDropped(device, reason):
             return Message.of(f"Going on without {device}:", reason)
     return None

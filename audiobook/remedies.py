@@ -66,3 +66,9 @@ CHOSEN_DEVICE = Remedy("chosen_device", "--device {device}")
 AUTOMATIC_DEVICE = Remedy("automatic_device", "Or leave --device out.")
 CHOOSE_DEVICE = Remedy("choose_device", "only `--device {device}` uses it")
 INSTALL_RUNTIME = Remedy("install_runtime", "run `audiobook devices install {device}`")
+
+# It reads the same everywhere, and both an error and a notice give it.
+INSTALL_OCR = (
+    "To read scans, run this in the folder that you installed this program from: "
+    'pip install ".[ocr]"'
+)

@@ -16,6 +16,7 @@ def cache(context: typer.Context) -> None:
     """Show the room that stored clips take."""
     if context.invoked_subcommand:
         return
+    from audiobook import ocr_cache
     from audiobook.conversion.cache import usage
     from audiobook.text.cache import cache_bytes
 
@@ -26,6 +27,7 @@ def cache(context: typer.Context) -> None:
         "Unfinished work": _megabytes(used.unfinished_bytes),
         "Limit": f"{_megabytes(limit_bytes)} (cache-limit in {preferences_path()})",
         "Phonemes": _megabytes(cache_bytes()),
+        "Scanned pages": _megabytes(ocr_cache.cache_bytes()),
     }
     show("\n".join(f"{name:16} {fact}" for name, fact in facts.items()))
 
@@ -41,12 +43,16 @@ def prune(
     phonemes: Annotated[
         bool, typer.Option("--phonemes", help="Also remove the cached phonemes.")
     ] = False,
+    scans: Annotated[
+        bool, typer.Option("--scans", help="Also remove the text that OCR found in scanned pages.")
+    ] = False,
     forget: Annotated[
         bool,
         typer.Option("--forget", help="Also forget the text of audiobooks that cannot be found."),
     ] = False,
 ) -> None:
     """Remove the clips of finished books. The audiobooks stay as they are."""
+    from audiobook import ocr_cache
     from audiobook.catalog.forgetting import forget_missing_audiobooks
     from audiobook.conversion.cache import abandon_unfinished, evict
     from audiobook.text.cache import prune_cache
@@ -54,6 +60,7 @@ def prune(
     limit_bytes = parse_size(keep)
     freed_bytes = abandon_unfinished() if unfinished else 0
     freed_bytes += prune_cache() if phonemes else 0
+    freed_bytes += ocr_cache.prune_cache() if scans else 0
     if forget:
         count, byte_count = forget_missing_audiobooks()
         freed_bytes += byte_count

@@ -9,6 +9,7 @@ from audiobook.readers.pdf.page import LOWER, RAISE, RAISED, BodyType, Line, is_
 from audiobook.readers.pdf.paragraphs import ends_a_sentence
 
 _APART_LEADINGS = 1.15  # from the last line of the text
+_FULL_LINE_EMS = 2  # from the right margin
 _SIGNS = "[*†‡§¶]{1,3}"
 _LABEL = re.compile(
     rf"{RAISE}(?P<raised>[^{LOWER}]+){LOWER}|(?P<sign>{_SIGNS})(?![ *]*$)"
@@ -22,6 +23,14 @@ class Footnote:
     page_index: int
     label: str
     lines: list[Line] = field(default_factory=list)  # without the label
+    last_page_index: int = 0
+    may_go_on: bool = False  # its last line so far is unfinished, or fills the column
+
+    def add(self, line: Line, column: Column) -> None:
+        self.lines.append(line)
+        self.last_page_index = column.page.index
+        is_full = column.right - line.right < _FULL_LINE_EMS * line.size
+        self.may_go_on = is_full or not ends_a_sentence(line.text)
 
 
 def take_footnotes(columns: list[Column], body: BodyType) -> list[Footnote]:
@@ -30,8 +39,8 @@ def take_footnotes(columns: list[Column], body: BodyType) -> list[Footnote]:
         markers: set[str] = set()
         page_columns, earlier = list(group), len(notes)
         for column in page_columns:
-            last = notes[-1] if notes and notes[-1].page_index >= index - 2 else None
-            unfinished = last if last and not ends_a_sentence(last.lines[-1].text) else None
+            last = notes[-1] if notes and notes[-1].last_page_index >= index - 1 else None
+            unfinished = last if last and last.may_go_on else None
             start = _start_of_notes(column, markers, unfinished, body)
             for line in column.lines[start:]:
                 label = _LABEL.match(line.text)
@@ -40,7 +49,7 @@ def take_footnotes(columns: list[Column], body: BodyType) -> list[Footnote]:
                     line.text = line.text[label.end() :].lstrip()
                 elif not notes:
                     notes.append(Footnote(index, ""))
-                notes[-1].lines.append(line)
+                notes[-1].add(line, column)
             del column.lines[start:]
         _raise_signs(page_columns, {note.label for note in notes[earlier:]})
     return notes
@@ -74,23 +83,22 @@ def _start_of_notes(
         step = line.baseline - lines[index - 1].baseline
         is_apart = index > 0 and step > _APART_LEADINGS * body.leading * line.size
         label = _LABEL.match(line.text)
-        if label and _name(label) in markers:
+        if label and label["sign"] and column.page.is_recognised:
+            # OCR measures small type badly, and seldom finds a marker.
+            if (is_apart or index >= small) and 2 * index > len(lines):
+                return index
+        elif label and _name(label) in markers:
             is_no_list = not (label["stop"] or label["sign"] or body.is_smaller_than(line))
             if index >= small > 0 or (is_apart and is_no_list):
                 return index
         elif index == small and is_apart:
-            # OCR seldom finds a marker. Elsewhere, numbered lines in small type may be a list.
+            # In a text layer, numbered lines that no marker cites are a list.
             is_labelled = label and (column.page.is_recognised or label["raised"])
-            if is_labelled or (unfinished and _goes_on(unfinished, lines[index:])):
+            if is_labelled or (unfinished and is_same_size(line.size, unfinished.lines[-1].size)):
                 return index
         for raised in RAISED.findall(line.text, 1) + _SIGN_AFTER_A_WORD.findall(line.text):
             markers.update(raised.split(","))
     return len(lines)
-
-
-def _goes_on(note: Footnote, lines: list[Line]) -> bool:
-    is_its_rest = lines[0].text[0].islower() or any(_LABEL.match(line.text) for line in lines)
-    return is_its_rest and is_same_size(lines[0].size, note.lines[-1].size)
 
 
 def _raise_signs(columns: list[Column], labels: set[str]) -> None:

@@ -155,7 +155,8 @@ def _joinable(lines: list[Line]) -> Iterator[str]:
             yield f"{text}\n"
         else:
             is_closed_dash = text[-1] in "—–" and text[-2:-1] != " "
-            yield text if is_closed_dash else f"{text} "
+            opens_with_one = following.text[:1] == "—" and following.text[1:2] != " "
+            yield text if is_closed_dash or opens_with_one else f"{text} "
 
 
 def _close_up_drop_capitals(paragraphs: list[Paragraph]) -> None:
@@ -163,12 +164,12 @@ def _close_up_drop_capitals(paragraphs: list[Paragraph]) -> None:
     lines = [line for paragraph in paragraphs for line in paragraph.lines]
     opening = [line for line in lines if AFTER_DROP_CAPITAL in line.text]
     others = (line.text for line in lines if opening and AFTER_DROP_CAPITAL not in line.text)
-    uses = Counter(word for text in others for word in _WORD.findall(text.lower()))
+    used = set(_WORD.findall(" ".join(set(" ".join(others).lower().split()))))
 
     def closed_up(found: re.Match[str]) -> str:
         capital, rest = found.groups()
         is_a_word = capital and capital in _ONE_LETTER_WORDS
-        is_apart = is_a_word and uses[rest.lower()] and not uses[(capital + rest).lower()]
+        is_apart = is_a_word and rest.lower() in used and (capital + rest).lower() not in used
         return f"{capital} {rest}" if is_apart else capital + rest
 
     for line in opening:

@@ -16,10 +16,12 @@ from audiobook.manuscript import Reason
 from audiobook.readers.pdf.page import DROP_CAPITAL_RATIO, LOWER, RAISE, Line, Page
 
 _WIDE_SPACE_HEIGHTS = 0.8  # a space wider than this may be the gap between two columns
+_SAME_LINE_HEIGHTS = 0.6  # between the middles of two words
 _SUPERSCRIPT_RISE_EMS = (0.15, 0.8)
 _MOST_TILT_DEGREES = 10
-_SIZE_SAMPLES = 5  # words of a line
-_DIRECTION_SAMPLES = 25  # characters of a page
+_SIZE_SAMPLES = 3  # words of a line
+_DIRECTION_SAMPLES = 25  # words, from the start of a page
+_SAMPLED_CHARACTERS = 1500
 _MOST_STAMP_CHARACTERS = 200  # of the text that a scanner or a library adds to a picture
 _LEAST_PICTURE_SHARE = 0.5  # of a page's area
 _FEWEST_DRAWN_LETTERS = 300  # shapes on a page whose text was turned into outlines
@@ -83,7 +85,7 @@ def _holds_an_image(source: pdfium.PdfPage, part: pdfium.PdfObject) -> bool:
 
 
 class _Layer:
-    """Measures words and not letters, which is five times as fast."""
+    """Measures words and not letters, for speed."""
 
     def __init__(self, text_page: pdfium.PdfTextPage, visible: Box) -> None:
         self._handle = text_page.raw
@@ -95,7 +97,7 @@ class _Layer:
         if len(self.text) != count:  # so that an index into the text is one of PDFium's too
             codes = (raw.FPDFText_GetUnicode(self._handle, index) for index in range(count))
             self.text = "".join(chr(code if code < 0x110000 else 0) for code in codes)
-        starts = [word.start() for word in _WORD.finditer(self.text[:5000])]
+        starts = [word.start() for word in _WORD.finditer(self.text[:_SAMPLED_CHARACTERS])]
         samples = starts[:: len(starts) // _DIRECTION_SAMPLES + 1]
         turns = Counter(round(self._degrees(index) / 90) % 4 for index in samples)
         self._quarter_turns = max(turns, key=turns.__getitem__, default=0)
@@ -123,10 +125,10 @@ class _Layer:
         words: list[tuple[int, int]] = []
         start = right = middle = height = 0.0
         for first, end, (left, top, last_right, bottom) in self._words():
-            tall = max(height, bottom - top)
+            tall = height if height > bottom - top else bottom - top  # `max` is slow for each word
             goes_on = (
                 -tall < left - right < _WIDE_SPACE_HEIGHTS * tall
-                and abs((top + bottom) / 2 - middle) < 0.6 * tall
+                and abs((top + bottom) / 2 - middle) < _SAME_LINE_HEIGHTS * tall
                 and not (0 < len(words) <= 2 and self._is_drop_capital(words[-1][1] - 1, first))
             )
             if words and not goes_on:
@@ -171,7 +173,7 @@ class _Layer:
     def _line(
         self, words: list[tuple[int, int]], left: float, right: float
     ) -> Iterator[tuple[Line, bool]]:
-        samples = [first for first, _ in words[:: len(words) // _SIZE_SAMPLES + 1]]
+        samples = [first for first, _ in words[:: math.ceil(len(words) / _SIZE_SAMPLES)]]
         size, typical = sorted((self._size(index), index) for index in samples)[len(samples) // 2]
         baseline = self._baseline(typical)
         text = self.text[words[0][0] : words[-1][1]]

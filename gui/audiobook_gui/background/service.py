@@ -52,7 +52,7 @@ class BackgroundService(Service):
         )
         from audiobook.conversion.sample import sample_of
 
-        source = _source(path)
+        source = _source(path, self.listener)
         settings = renumbered(source.read, settings, numbering)
         book, untouched = source.read(settings), source.read(replace(settings, include=()))
         pace = Pace.from_settings(book.metadata.language, settings)
@@ -93,20 +93,20 @@ class BackgroundService(Service):
         """The numbers in `settings` are the job's."""
         from audiobook.jobs.book_changes import numbering_for
 
-        return self.outline(path, settings, numbering_for(job, _source(path)))
+        return self.outline(path, settings, numbering_for(job, _source(path, self.listener)))
 
     def cover(self, path: Path, settings: Settings, side: int) -> bytes | None:
         from audiobook.audio.cover import read_cover, thumbnail
 
         if settings.cover:
             return thumbnail(read_cover(settings.cover), side)
-        return thumbnail(_book(path, settings).metadata.cover, side)
+        return thumbnail(_book(path, settings, self.listener).metadata.cover, side)
 
     def chapter_text(self, path: Path, settings: Settings, number: int) -> str:
-        return _book(path, settings).chapters[number - 1].text
+        return _book(path, settings, self.listener).chapters[number - 1].text
 
     def skipped_text(self, path: Path, settings: Settings, number: int) -> str:
-        pieces = _book(path, replace(settings, include=())).skipped
+        pieces = _book(path, replace(settings, include=()), self.listener).skipped
         return next(piece.text for piece in pieces if piece.number == number)
 
     def names(self, path: Path, settings: Settings) -> list[Name]:
@@ -115,7 +115,7 @@ class BackgroundService(Service):
         from audiobook.conversion.plan import choose_chapters
         from audiobook.text.guesses import guessed_words
 
-        book = _book(path, settings)
+        book = _book(path, settings, self.listener)
         # Without this book's corrections, so that a corrected name stays in the list.
         lexicon = lexicon_for(None, Settings()).with_hints(book.pronunciations)
         language = choose_narrator(book.metadata.language, settings, self.listener).language
@@ -198,20 +198,20 @@ class BackgroundService(Service):
 _OPENING = threading.Lock()
 
 
-def _book(path: Path, settings: Settings) -> Book:
-    return _source(path).read(settings)
+def _book(path: Path, settings: Settings, listener: Listener) -> Book:
+    return _source(path, listener).read(settings)
 
 
-def _source(path: Path) -> "Source":
+def _source(path: Path, listener: Listener) -> "Source":
     with _OPENING:  # so that requests which come together share one reading
-        return _open(path, stamp_of(path))
+        return _open(path, stamp_of(path), listener)
 
 
 @lru_cache(maxsize=1)
-def _open(path: Path, stamp: str | None) -> "Source":
+def _open(path: Path, stamp: str | None, listener: Listener) -> "Source":
     from audiobook.catalog.source import Source
 
-    return Source(path)
+    return Source(path, listener)
 
 
 def _opening(text: str) -> str:

@@ -4,6 +4,7 @@ import pytest
 
 from audiobook.book import Notes
 from audiobook.events import ignore
+from audiobook.kinds import Selection
 from audiobook.readers import pdf
 from audiobook.structure import make_book
 from tests.pdfs import write_pdf
@@ -21,7 +22,8 @@ def read_pdf(tmp_path):
     def write_and_read(pages, notes=Notes.SKIP, include=(), listener=ignore, **options):
         path = write_pdf(tmp_path / "book.pdf", pages, **options)
         with path.open("rb") as file:
-            return make_book(path, pdf.read(path, file, listener), notes, include, "en")
+            manuscript = pdf.read(path, file, listener)
+        return make_book(path, manuscript, Selection.of(notes, include, (), ()), "en")
 
     return write_and_read
 

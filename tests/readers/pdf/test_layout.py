@@ -211,3 +211,8 @@ def test_no_letter_is_lost_wherever_it_stands(read_pdf, prose, scattered):
     found = "".join([*texts(book), *(piece.text for piece in book.skipped)])
     written = "".join(piece.text for page in pages for piece in page)
     assert Counter(filter(str.isalnum, found)) == Counter(filter(str.isalnum, written))
+
+
+def test_a_dash_that_starts_a_line_is_closed_up(read_pdf):
+    rows = ["The keeper climbed the stair at dusk with her lamp", "—the last one on that coast."]
+    assert texts(read_pdf([lines(rows)])) == ["".join(rows)]
