@@ -207,6 +207,13 @@ def test_a_drop_capital_joins_its_word(read_bytes):
     assert said(read_bytes("a.docx", docx(body))) == ["Night fell."]
 
 
+def test_an_equation_is_put_into_words(read_bytes):
+    names = 'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math"'
+    fraction = "<m:num><m:r><m:t>x</m:t></m:r></m:num><m:den><m:r><m:t>y</m:t></m:r></m:den>"
+    body = paragraph(f"{run('The share is ')}<m:oMath {names}><m:f>{fraction}</m:f></m:oMath>")
+    assert said(read_bytes("a.docx", docx(body), language="en")) == ["The share is x over y"]
+
+
 def test_the_printed_title_wins_and_a_placeholder_is_no_author(read_bytes):
     properties = "<dc:title>My last book</dc:title><dc:creator>Windows User</dc:creator>"
     data = docx(paragraph("Ebb", "Titre") + paragraph("Go."), properties, styles=WORD_STYLES)

@@ -57,9 +57,10 @@ class Page:
                 self._add_blocks(etree.SubElement(parent, "blockquote"), block.blocks)
             elif block.kind == "rule":
                 etree.SubElement(parent, "hr")
+            elif block.text and block.kind == "math":
+                _add_formula(etree.SubElement(parent, "p"), block.text)
             elif block.text:
-                tag = "pre" if block.kind == "code_block" else "p"
-                self._add_text(etree.SubElement(parent, tag), block.text)
+                self._add_text(etree.SubElement(parent, "pre"), block.text)
 
     def _add_paragraph(self, parent: Element, block: anydoc.Block) -> None:
         tag = f"h{min(block.level, _DEEPEST_HEADING)}" if block.level else "p"
@@ -101,7 +102,9 @@ class Page:
 
     def _add_inlines(self, parent: Element, inlines: list[anydoc.Inline]) -> None:
         for inline in inlines:
-            if inline.text:
+            if inline.text and inline.kind == "math":
+                _add_formula(parent, inline.text)
+            elif inline.text:
                 is_bold = inline.style and inline.style.bold
                 self._add_text(etree.SubElement(parent, "b") if is_bold else parent, inline.text)
             elif inline.content:
@@ -140,3 +143,8 @@ class Page:
         if asset is not None and not (self._has_text or self.pictures):
             self.opening_picture = self._document.assets[asset]
         self.pictures += 1
+
+
+def _add_formula(parent: Element, latex: str) -> None:
+    unmarked = "".join(text for _, text in split_by_look(_NOT_XML.sub(" ", latex), Look()))
+    etree.SubElement(parent, "span", {"class": "math"}).text = rf"\({unmarked}\)"
