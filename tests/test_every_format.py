@@ -72,6 +72,21 @@ def test_its_read_along_is_a_valid_epub(suffix, needs, tmp_path):
     assert not epubcheck_errors(result.outputs[-1], tmp_path)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("azw3-alice-calibre.azw3", "docx-word-footnotes.docx", "html-war-of-the-worlds.htm"),
+        *("pdf-word-two-columns.pdf", "odt-mountains-of-madness.odt"),
+    ],
+)
+def test_the_read_along_of_a_real_file_is_valid(name, shared, needs, tmp_path):
+    needs(shutil.which("epubcheck"), "EPUBCheck is not installed")
+    choices = {"output": tmp_path, "chapters": (1,), "read_along": True}
+    read_along = converting.run(shared / "formats" / name, **choices).outputs[-1]
+    assert list(highlights(read_along)) and not epubcheck_errors(read_along, tmp_path)
+
+
 @pytest.mark.parametrize(("suffix", "name"), [(".epub", "a.pdf"), (".docx", "a.epub")])
 def test_a_read_along_goes_by_the_content(suffix, name, tmp_path):
     result = converting.run(write_as(tmp_path, suffix, name), language="en", read_along=True)

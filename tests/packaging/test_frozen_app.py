@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from audiobook.paths import models_folder
+from tests.formats import SUFFIXES, write_as
 from tests.packaging.running import assert_is_audiobook, convert_tiny_book, run, write_tiny_book
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="it is Linux's")]
@@ -120,6 +121,13 @@ def test_it_reads_the_books_that_need_data_files(app, folder, environment):
         arguments = "inspect", book, "--json"
         frozen = run(app / "audiobook", *arguments, env=environment)
         assert frozen == run(sys.executable, "-m", "audiobook", *arguments)
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_it_reads_every_format(app, folder, environment, suffix):
+    arguments = "inspect", write_as(folder, suffix), "--json"
+    frozen = run(app / "audiobook", *arguments, env=environment)
+    assert frozen == run(sys.executable, "-m", "audiobook", *arguments)
 
 
 def test_it_offers_to_open_epubs(app, home, needs):
