@@ -133,6 +133,7 @@ class Book:
     skipped: tuple[Skipped, ...] = ()
     pronunciations: tuple[Pronunciation, ...] = ()  # one for each word
     kinds: tuple[Kind, ...] = ()  # the same whichever are included or excluded
+    wrong_language_tag: str | None = None  # the book's own, where its text is in another language
 
 
 class Notes(StrEnum):

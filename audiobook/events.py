@@ -63,6 +63,14 @@ class ForeignVoice(Event):
 
 
 @dataclass(frozen=True)
+class WrongLanguageTag(Event):
+    """The book's text is plainly not in the language that it names, so the text decides."""
+
+    tag: str
+    language: str
+
+
+@dataclass(frozen=True)
 class CoverLeftOut(Event):
     """The book's cover is no picture that can be read, so the audiobook has none."""
 

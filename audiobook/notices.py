@@ -16,6 +16,12 @@ def shared_notice(event: events.Event) -> Message | None:
             return Message.of(found, doubt, remedies.AFRESH) if was_unchecked else found
         case events.WaitingForOutput(output):
             return Message.of(f"Waiting for another conversion to {output}.")
+        case events.WrongLanguageTag(tag, language):
+            return Message.of(
+                f"The book's language tag is “{tag}”, but its text is in “{language}”, "
+                "so it is read as that. If the tag is right,",
+                remedies.NAME_LANGUAGE,
+            )
         case events.CoverLeftOut(reason):
             return Message.of(reason, "The audiobook will have none.")
         case events.PagesLeftOut(book, numbers):

@@ -25,7 +25,7 @@ def read_book(
     """Read a book as it will be narrated. `include` puts back the skipped pieces so numbered.
 
     `include_kinds` puts back whole kinds, and `exclude_kinds` leaves out kinds that are read.
-    `language` stands in where the book names none, and spares guessing it from the text.
+    `language` stands in where the book names none, and spares judging the language by the text.
     `listener` hears how the reading of a PDF goes, and setting `cancel` stops it.
     Raises BookError for a file that cannot be narrated, and UsageError for an unknown choice.
     """

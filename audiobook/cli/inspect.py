@@ -11,9 +11,9 @@ import typer
 
 from audiobook.book import Book, count_words
 from audiobook.cli import options
-from audiobook.cli.terminal import shorten, show
+from audiobook.cli.terminal import shorten, show, tell
 from audiobook.errors import UsageError
-from audiobook.events import Listener, ignore
+from audiobook.events import Listener, WrongLanguageTag, ignore
 from audiobook.settings import Settings
 
 _EXCERPT_WIDTH = 50
@@ -33,6 +33,10 @@ def inspect(
         raise UsageError("--text and --json cannot go together. The JSON holds the text too.")
     with _progress_for(path) as progress:
         book = read_book(path, **settings.for_reading(), listener=progress)
+    if book.wrong_language_tag:
+        from audiobook.notices import shared_notice
+
+        tell(str(shared_notice(WrongLanguageTag(book.wrong_language_tag, book.metadata.language))))
     if settings.language:
         book = replace(book, metadata=replace(book.metadata, language=settings.language))
     if as_json:

@@ -16,7 +16,7 @@ from audiobook.conversion.narrator import Narrator, choose_narrator
 from audiobook.conversion.plan import Line, choose_chapters, plan_lines
 from audiobook.conversion.sample import sample_of
 from audiobook.errors import BookError
-from audiobook.events import CoverLeftOut, Listener
+from audiobook.events import CoverLeftOut, Listener, WrongLanguageTag
 from audiobook.settings import Settings
 from audiobook.text.guesses import Guess, guessed_words
 
@@ -34,6 +34,8 @@ class Edition:
     @classmethod
     def of(cls, source: Source, settings: Settings, listener: Listener) -> Self:
         book = source.read(settings)
+        if book.wrong_language_tag:
+            listener(WrongLanguageTag(book.wrong_language_tag, book.metadata.language))
         narrator = choose_narrator(book.metadata.language, settings, listener, source)
         narrator = replace(narrator, lexicon=narrator.lexicon.with_hints(book.pronunciations))
         chapters = choose_chapters(book, settings.chapters)

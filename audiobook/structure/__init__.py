@@ -16,6 +16,7 @@ from audiobook.structure.headings import SectionMark
 from audiobook.structure.language import (
     detect_language,
     home_languages,
+    language_despite_tag,
     primary,
     pronunciations_in,
     standard_tag,
@@ -25,6 +26,7 @@ from audiobook.structure.mending import Mender
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
 from audiobook.structure.outline import complete_outline, marks_from_contents
+from audiobook.structure.repeated_titles import leave_out_repeated_titles
 from audiobook.structure.technical import put_into_words
 from audiobook.structure.technical.listings import leave_out_listings
 from audiobook.structure.typed_ruby import leave_out_typed_ruby
@@ -40,8 +42,9 @@ def make_book(
     """`path` is for messages. `language` is as `read_book` takes it."""
     passages = manuscript.passages
     outline = _label_passages(manuscript)
-    chosen = standard_tag(language or "")
-    language = standard_tag(manuscript.metadata.language) or chosen or detect_language(passages)
+    tag, chosen = standard_tag(manuscript.metadata.language), standard_tag(language or "")
+    found = language_despite_tag(passages, tag) if tag and not chosen else None
+    language = found or tag or chosen or detect_language(passages)
     metadata = replace(manuscript.metadata, language=language)
     spoken = primary(chosen or language)  # the language of the words that we add
     put_into_words(manuscript, outline, spoken)
@@ -55,7 +58,8 @@ def make_book(
         for number, section in enumerate(sections, 1)
     )
     pronunciations = pronunciations_in(languages, manuscript.lexicons)
-    return Book(metadata, chapters, narration.skipped(), pronunciations, narration.kinds)
+    wrong_tag = tag if found else None
+    return Book(metadata, chapters, narration.skipped(), pronunciations, narration.kinds, wrong_tag)
 
 
 def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
@@ -71,6 +75,7 @@ def _label_passages(manuscript: Manuscript) -> list[SectionMark]:
     with furniture_in_place(manuscript.passages):
         leave_out_pages(manuscript, outline)
     leave_out_listings(manuscript.passages)
+    leave_out_repeated_titles(manuscript.passages)
     return outline
 
 

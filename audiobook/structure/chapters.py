@@ -1,5 +1,6 @@
 """Turns a book's sections into the chapters that a listener moves between."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -9,7 +10,7 @@ from audiobook.structure.headings import SectionMark
 from audiobook.structure.keywords import OWN_SECTION, THE_END, TITLE_PAGE, bare, gist, meanings_of
 from audiobook.structure.numbering import Rank, is_only_a_number, is_part, is_subsection, rank_of
 from audiobook.structure.outline import ends_of
-from audiobook.structure.titles import full_title, joined, shortened
+from audiobook.structure.titles import full_title, is_a_counter, joined, printed_title, shortened
 
 _LONGEST_DIVIDER_WORDS = 40
 _LONGEST_UNSPLIT_CHAPTER_WORDS = 10_000  # about an hour
@@ -30,6 +31,7 @@ class Section:
     parts: tuple[str, ...] = ()  # the titles of the sections that it stands in
     is_title_page: bool = False
     wraps_the_book: bool = False
+    own_title: str = ""  # as its page prints it
 
     @property
     def words(self) -> int:
@@ -69,6 +71,7 @@ def divide(passages: list[Passage], marks: list[SectionMark], metadata: Metadata
     _find_wrappers(book, book.words)
     _fold(book)
     chapters = _join_dividers([*_flatten(book)])
+    _replace_counters(chapters)
     for chapter in chapters:
         is_whole_book = len(chapters) == 1 and not rank_of(chapter.title)
         if is_whole_book or (chapter is chapters[0] and not chapter.title):
@@ -90,7 +93,7 @@ def _sections(
         if _names_what_is_left_out(section):
             text = narrated(section.passages)
             section.title = text[0].text if text and text[0].kind is BlockKind.HEADING else ""
-        title = section.title
+        title, section.own_title = section.title, printed_title(section.passages)
         section.is_title_page = gist(title) in names or bool(TITLE_PAGE.fullmatch(title))
         if not has_begun and section.words:
             has_begun = True
@@ -98,6 +101,22 @@ def _sections(
             if not section.body_words and not rank_of(title):
                 names.add(gist(title))
         yield section
+
+
+def _replace_counters(chapters: list[Section]) -> None:
+    """Where the contents only count the chapters, their own headings name them."""
+    counted = [chapter for chapter in chapters if is_a_counter(chapter.title)]
+    uses = Counter(chapter.own_title for chapter in chapters)
+    named = [
+        chapter
+        for chapter in counted
+        if chapter.own_title
+        and uses[chapter.own_title] <= max(1, len(counted) // 2)  # or it is the book's title
+    ]
+    has_names = any(not is_a_counter(chapter.own_title) for chapter in named)
+    if has_names and 2 * len(counted) >= len(chapters):
+        for chapter in named:
+            chapter.title = chapter.own_title
 
 
 def _names_what_is_left_out(section: Section) -> bool:

@@ -1,13 +1,25 @@
 """Finds where chapters start in text that the contents do not divide."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
 from audiobook.book import BlockKind, count_words
 from audiobook.manuscript import Passage, narrated_words
+from audiobook.structure.counting import NumberedLine, lines_of_the_story
 from audiobook.structure.keywords import OWN_SECTION, THE_END, bare, gist, reads_as_prose
-from audiobook.structure.numbering import Numbering, Rank, is_part, numbering_of, rank_of
+from audiobook.structure.numbering import (
+    Numbering,
+    Rank,
+    is_only_a_number,
+    is_only_a_unit,
+    is_part,
+    numbering_of,
+    rank_of,
+    unframed,
+)
 
 _LONGEST_TITLE_WORDS = 16
 _LONGEST_NUMBERED_TITLE_WORDS = 60
@@ -15,6 +27,12 @@ _LONGEST_USUAL_CHAPTER_WORDS = 10_000
 # Lines that come more often than this are speakers, list items or stanzas.
 _SHORTEST_USUAL_CHAPTER_WORDS = 150
 _FEWEST_USES_OF_A_TITLE_SIZE = 3
+_FEWEST_SURE_TITLES = 5  # Fewer lines that only look like titles must start near the beginning.
+_OPENING_SHARE = 0.25  # of the words
+_LONGEST_LINE = 1000  # characters; no heading is longer
+
+# Where a name such as "Prologue" or "Interlude 2" ends, and its title starts.
+_AFTER_A_NAME = re.compile(r"[:：—–·]| - |\. |(?<=[^\x00-\u2e7f]) | (?:\d+|[IVX]+)\b")
 
 Lines = dict[int, Passage]  # the narrated passages of a stretch, by their index in the book
 Depths = dict[int, int]  # of the headings among them
@@ -37,7 +55,9 @@ def chapter_headings(lines: Lines) -> list[SectionMark]:
     return _titled(lines, depths) if is_sure else []
 
 
-def best_headings(lines: Lines, printed_contents: set[str]) -> list[SectionMark]:
+def best_headings(
+    lines: Lines, printed_contents: set[str], *, may_guess: bool
+) -> list[SectionMark]:
     """Heading elements, then lines that say "Chapter", then lines that only look like titles.
 
     `printed_contents` holds the gist of each line of the contents that the book prints.
@@ -47,20 +67,44 @@ def best_headings(lines: Lines, printed_contents: set[str]) -> list[SectionMark]
         return _titled(lines, numbered)
     if len(marked) >= 2 and _divides(lines, marked, largest_share=0.95):
         return _titled(lines, marked)
+    return _titled(lines, (may_guess and _guessed(lines, printed_contents)) or marked)
+
+
+def _guessed(lines: Lines, printed_contents: set[str]) -> Depths:
     listed = _unrepeated_titles(
         {i: p for i, p in lines.items() if gist(p.text[:200]) in printed_contents}
     )
+    apart = _outside_sentences(lines)
     for depths in (
-        _prominent(lines),
+        _prominent(apart),
         _numbered(lines),
         listed,
-        _in_capitals(lines),
-        _in_title_case(lines),
+        _from_the_start(lines, _in_capitals(apart)),
+        _from_the_start(lines, _in_title_case(apart)),
     ):
         is_spread = _divides(lines, depths, largest_share=0.95)
         if len(depths) >= 2 and is_spread and _are_far_apart(lines, depths):
-            return _titled(lines, dict.fromkeys(listed, max(depths.values())) | depths)
-    return _titled(lines, marked)
+            return dict.fromkeys(listed, max(depths.values())) | depths
+    return {}
+
+
+def _outside_sentences(lines: Lines) -> Lines:
+    """Without the short lines that the line before introduces, or that the line after completes."""
+    inside = set()
+    for (index, line), (next_index, following) in pairwise(lines.items()):
+        if line.text.endswith((*":,：，",)) and following.words <= _LONGEST_TITLE_WORDS:
+            inside.add(next_index)
+        if following.text[0].islower() and line.words <= _LONGEST_TITLE_WORDS:
+            inside.add(index)
+    return {index: line for index, line in lines.items() if line.level or index not in inside}
+
+
+def _from_the_start(lines: Lines, depths: Depths) -> Depths:
+    """A few such lines in the middle of a story are signs or headlines that it quotes."""
+    first = min(depths, default=0)
+    before = narrated_words(line for index, line in lines.items() if index < first)
+    is_early = before <= _OPENING_SHARE * narrated_words(lines.values())
+    return depths if is_early or len(depths) >= _FEWEST_SURE_TITLES else {}
 
 
 def is_heading_like(passage: Passage) -> bool:
@@ -68,7 +112,7 @@ def is_heading_like(passage: Passage) -> bool:
     return (
         passage.kind is BlockKind.HEADING
         or _is_named_section(passage)
-        or (_line_rank(passage) or Rank.BARE) < Rank.BARE
+        or bool((numbering := _heading_number(passage)) and numbering.rank < Rank.BARE)
     )
 
 
@@ -110,8 +154,13 @@ def _marked(lines: Lines) -> Depths:
 
 def _numbered(lines: Lines, smallest: Rank = Rank.BARE) -> Depths:
     """Numbered lines by their rank, and beside the highest, lines such as "Prologue"."""
-    ranks = {index: _line_rank(passage) for index, passage in lines.items()}
-    depths: Depths = {index: rank for index, rank in ranks.items() if rank and rank <= smallest}
+    found = [line for line in _numbered_lines(lines) if line.numbering.rank <= smallest]
+    story = lines_of_the_story(found)
+    depths: Depths = {
+        line.position: line.numbering.rank
+        for line in found
+        if line.position not in story or lines[line.position].level
+    }
     units = {index: rank for index, rank in depths.items() if rank < Rank.BARE}
     if len(depths) < 2 * len(units):  # a few bare numbers among many acts are lines of the play
         depths = units
@@ -121,16 +170,47 @@ def _numbered(lines: Lines, smallest: Rank = Rank.BARE) -> Depths:
 
 
 def _is_named_section(passage: Passage) -> bool:
-    name = bare(passage.text[:40].partition("\n")[0].partition(":")[0])
-    return passage.words <= _LONGEST_TITLE_WORDS and bool(OWN_SECTION.fullmatch(name))
+    if passage.words > _LONGEST_TITLE_WORDS:
+        return False
+    line = unframed(passage.text.partition("\n")[0]).strip("【】")
+    name = _AFTER_A_NAME.split(line, 1)[0]
+    return bool(OWN_SECTION.fullmatch(bare(name))) and not _is_worded_as_a_sentence(line)
 
 
-def _line_rank(passage: Passage) -> Rank | None:
-    line = passage.text[:1000].partition("\n")[0]
+def _numbered_lines(lines: Lines) -> Iterator[NumberedLine]:
+    words = 0
+    passages = [*lines.values(), None]
+    for (index, passage), following in zip(lines.items(), passages[1:], strict=True):
+        before = lines.get(index - 1)
+        is_taken = before and is_only_a_unit(before.text)
+        if not is_taken and (numbering := _heading_number(passage, following)):
+            line = _title_lines(passage, following)[0]
+            yield NumberedLine(index, numbering, words, _is_worded_as_a_sentence(line))
+        words += passage.words
+
+
+def _heading_number(passage: Passage, following: Passage | None = None) -> Numbering | None:
+    line = _title_lines(passage, following)[0]
     numbering = numbering_of(line)
-    if numbering and (passage.level or not _is_a_sentence(line, numbering)):
-        return numbering.rank
-    return None
+    is_heading = numbering and (passage.level or not _is_a_sentence(line, numbering))
+    return numbering if is_heading else None
+
+
+def _title_lines(passage: Passage, following: Passage | None) -> list[str]:
+    """A passage's lines, where "CHAPTER" and the number under it count as one."""
+    first, *further = passage.text[:_LONGEST_LINE].split("\n")
+    second = further[0] if further else following.text[:_LONGEST_LINE] if following else ""
+    number = second.partition("\n")[0] if is_only_a_unit(first) else ""
+    if number and is_only_a_number(f"{first} {number}"):
+        return [f"{first} {number}", *further[1:]]
+    return [unframed(first), *further]
+
+
+def _is_worded_as_a_sentence(line: str) -> bool:
+    """True of "Chapter eleven." and of "Conclusion: he lied.", but not of "Chapter Eleven."."""
+    words = line.split()
+    is_lower_case = len(words) > 1 and words[-1].islower()
+    return line.endswith(("。", "”", "」")) or (is_lower_case and line.endswith((*".!?",)))
 
 
 def _is_a_sentence(line: str, numbering: Numbering) -> bool:
@@ -172,7 +252,6 @@ def _prominent(lines: Lines) -> Depths:
         index: passage.prominence
         for index, passage in lines.items()
         if passage.prominence > body_size and _could_be_a_title(passage)
-        if not _is_within_a_sentence(lines, index)
     }
     uses = Counter(sizes.values())
     ranked = sorted(uses, reverse=True)
@@ -180,14 +259,12 @@ def _prominent(lines: Lines) -> Depths:
     return {index: ranked.index(size) for index, size in sizes.items() if size >= smallest}
 
 
-def _is_within_a_sentence(lines: Lines, index: int) -> bool:
-    """True of a name that has a line to itself, between "translated by" and "for"."""
-    before, after = lines.get(index - 1), lines.get(index + 1)
-    return bool(before and after and before.text[-1].islower() and after.text[0].islower())
-
-
 def _in_capitals(lines: Lines) -> Depths:
-    return _unrepeated_titles({index: line for index, line in lines.items() if line.text.isupper()})
+    capitals = {index: line for index, line in lines.items() if line.text.isupper()}
+    calm = {index: line for index, line in capitals.items() if not line.text.endswith((*"!?…—",))}
+    if 2 * len(calm) <= len(capitals):  # they are shouts
+        return {}
+    return _unrepeated_titles({i: line for i, line in capitals.items() if line.text[-1] != "!"})
 
 
 def _in_title_case(lines: Lines) -> Depths:
@@ -208,13 +285,19 @@ def _titled(lines: Lines, depths: Depths) -> list[SectionMark]:
     """Name each heading. A number on a line of its own takes the short line after it as well."""
     following = dict(pairwise(lines))
     headings = []
+    numbers = set()  # that stand under a word such as "CHAPTER"
     for index, depth in sorted(depths.items()):
-        passage = lines[index]
-        title, *further_lines = passage.text.split("\n")
+        if index in numbers:
+            continue
+        passage, after = lines[index], following.get(index)
+        title, *further_lines = _title_lines(passage, lines[after] if after else None)
+        if after and is_only_a_unit(passage.text) and title != passage.text:
+            numbers.add(after)
+            further_lines = lines[after].text.split("\n")[1:]
+            lines[after].kind, after = BlockKind.HEADING, following.get(after)
         numbering = numbering_of(title)
         is_short = len(further_lines) <= 1 and passage.words <= _LONGEST_NUMBERED_TITLE_WORDS
         if numbering and not numbering.rest:
-            after = following.get(index)
             if further_lines and passage.words <= _LONGEST_TITLE_WORDS:
                 title = f"{numbering.label}: {' '.join(further_lines)}"
             elif not further_lines and after and after not in depths and _is_subtitle(lines[after]):

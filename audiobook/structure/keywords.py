@@ -65,6 +65,9 @@ OWN_SECTION = any_of(
     r"|dedica[tc]|dédicace|epigraph)\w{0,7}\b",
     r"about the (author|translator)s?\b|author['’]s note\b",
     r"(序[章言文]?|前言|楔子|[后後]记|後記|尾[声聲]|あとがき|まえがき|プロローグ|エピローグ)(\s|$)",
+    r"(番外[篇編]?|外[传傳伝]|[终終]章|最[终終][章話话回]|序幕|引子|大?[结結]局|閑話|幕間)"
+    r"[\d一二三四五六七八九十]{0,3}([\s：:·]|$)",
+    r"(side story|(bonus|extra) chapter|omake)\b",
 )
 TITLE_PAGE = any_of(
     r"(half[- ]?)?title ?(page)?|page de titre|frontespizio|portadilla|folha de rosto",

@@ -2,9 +2,12 @@
 
 import re
 from collections import Counter
+from functools import cache
+from typing import Any
 
 from audiobook.book import Pronunciation
 from audiobook.manuscript import Passage, PlsLexicon
+from audiobook.structure.language_signs import KNOWN_BY_SIGNS, has_signs_of
 
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]+)*)", re.IGNORECASE)
 # Library catalogues use three letters where BCP 47 has two.
@@ -14,6 +17,10 @@ _TWO_LETTERS = {
 }  # fmt: skip
 _NO_LANGUAGE = {"und", "mul", "mis", "zxx"}
 _LEAST_BYTES_TO_JUDGE = 40
+_LEAST_BYTES_TO_OVERRULE = 300
+_EXCERPTS = 100
+_EXCERPT_CHARACTERS = 500
+_PARTS_TO_AGREE = 3
 _LEAST_CONFIDENCE = 0.5
 _DEFAULT_TAG_SHARE = 0.8  # of the book's characters
 
@@ -32,15 +39,49 @@ def primary(tag: str) -> str:
 
 def detect_language(passages: list[Passage]) -> str:
     """The language of text from all through the book; English where there is too little to tell."""
+    sample = _sample(passages)
+    return (len(sample.encode()) >= _LEAST_BYTES_TO_JUDGE and _classify(sample)) or "en"
+
+
+def language_despite_tag(passages: list[Passage], tag: str) -> str | None:
+    """The language that the whole text is plainly in, if that is not the tagged one."""
+    sample, tagged = _sample(passages), primary(tag)
+    if len(sample.encode()) < _LEAST_BYTES_TO_OVERRULE:
+        return None
+    if tagged in KNOWN_BY_SIGNS:
+        if has_signs_of(tagged, sample):
+            return None
+    elif not any(has_signs_of(language, sample) for language in KNOWN_BY_SIGNS):
+        return None
+    found = _classify(sample)
+    if (
+        not found
+        or found == tagged
+        or (found in KNOWN_BY_SIGNS and not has_signs_of(found, sample))
+    ):
+        return None
+    # A phrase book or an edition with facing pages is in two languages, and its tag stands.
+    size = len(sample) // _PARTS_TO_AGREE + 1
+    parts = (sample[start : start + size] for start in range(0, len(sample), size))
+    return found if all(_classify(part) == found for part in parts) else None
+
+
+def _sample(passages: list[Passage]) -> str:
     texts = [passage.text for passage in passages if not passage.left_out]
-    sample = " ".join(text[:500] for text in texts[:: len(texts) // 100 + 1])
-    if len(sample.encode()) < _LEAST_BYTES_TO_JUDGE:
-        return "en"
-    # Loading the model takes most of a second, and most books name their language.
+    return " ".join(text[:_EXCERPT_CHARACTERS] for text in texts[:: len(texts) // _EXCERPTS + 1])
+
+
+def _classify(text: str) -> str | None:
+    language, confidence = _detector().classify(text)
+    return standard_tag(language) if confidence >= _LEAST_CONFIDENCE else None
+
+
+@cache
+def _detector() -> Any:
+    """Loading the model takes most of a second, and most books name their language rightly."""
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    language, confidence = LanguageIdentifier.from_model_file(MODEL_FILE, True).classify(sample)
-    return (standard_tag(language) if confidence >= _LEAST_CONFIDENCE else None) or "en"
+    return LanguageIdentifier.from_model_file(MODEL_FILE, True)
 
 
 def home_languages(passages: list[Passage], book_language: str) -> set[str]:

@@ -22,10 +22,15 @@ _UNITS = {
     Rank.BOOK: "book|libro|livre|livro|buch|boek|kniha|księga|книга",
     Rank.PART: "part|parte|partie|teil|deel|část|díl|część|часть|act|acte|acto|atto|ato|akt|भाग|खंड",
     Rank.CHAPTER: "chapter|chap\\.|cap[ií]tulo|chapitre|capitolo|kapitel|hoofdstuk|kapitola"
-    "|rozdział|luku|глава|canto|chant|stave|अध्याय",
+    "|rozdział|luku|глава|canto|chant|stave|अध्याय|[eé]pisod(?:e|io)|episódio",
 }
-_CJK_UNITS = {Rank.VOLUME: "卷巻", Rank.PART: "部篇編编幕", Rank.CHAPTER: "章回話话"}
-CJK_NUMBER = r"[\d〇○零一二三四五六七八九十百千两兩廿卅]{1,8}"
+_CJK_UNITS = {
+    Rank.VOLUME: "卷巻",
+    Rank.PART: "部篇編编幕集",
+    Rank.CHAPTER: "章回話话",
+    Rank.BARE: "节節夜",  # these count the sections of a chapter as often as chapters
+}
+CJK_NUMBER = r"[\d〇○零一二三四五六七八九十百千两兩廿卅壹贰貳叁參肆伍陆陸柒捌玖拾佰]{1,8}"
 
 # Up to 399, which keeps out words and initials such as "di", "mix" and "M.".
 _ROMAN = r"(?=[CLXVI])C{0,3}(?:X[CL]|L?X{0,3})(?:I[XV]|V?I{0,4})(?<=[CLXVI])"
@@ -55,13 +60,23 @@ _WORD = "|".join(_CARDINALS + _ORDINALS)
 _IN_WORDS = rf"(?:the )?(?:{_TENS} )?(?:{_WORD})(?:(?:-| and | y | et )(?:{_WORD}))*"
 _NUMBER = rf"(?:\d{{1,4}}[ºª°]?|{_ROMAN}|{_IN_WORDS})"
 _ORDINAL = rf"(?:\d{{1,3}}[.ºª°]|{'|'.join(_ORDINALS)})"
-_END = r"(?![\w'’]|[.,-]\d|-\w)"
+_END = r"(?![\w'’]|[.,-]\d|-(?!(?<=\d-)(?-i:[A-Z]))\w)"
 
 _RANKS_BY_UNIT = [(re.compile(unit, re.IGNORECASE), rank) for rank, unit in _UNITS.items()]
 _UNIT = "|".join(_UNITS.values())
-_WITH_UNIT = re.compile(rf"(?:({_UNIT}) ?{_NUMBER}|{_ORDINAL} ({_UNIT})){_END}", re.IGNORECASE)
+_TYPED_FIGURES = r"[ ._:#-]{0,3}(?:n[o°º]\.? ?)?\d{1,4}"  # as in "chapter.001" and "Chapter #1"
+_WITH_UNIT = re.compile(
+    rf"(?:({_UNIT})(?: ?{_NUMBER}|{_TYPED_FIGURES})|{_ORDINAL} ({_UNIT})){_END}", re.IGNORECASE
+)
+_ONLY_A_UNIT = re.compile(_UNIT, re.IGNORECASE)
 _OTHER_FORMS = [
-    *((rank, re.compile(f"第 ?{CJK_NUMBER} ?[{units}]")) for rank, units in _CJK_UNITS.items()),
+    *(
+        (rank, re.compile(f"(?:正文 ?)?第 ?{CJK_NUMBER} ?[{units}]"))
+        for rank, units in _CJK_UNITS.items()
+    ),
+    (Rank.VOLUME, re.compile(rf"(?:[卷巻]之?{CJK_NUMBER}|[上中下][卷巻])(?=$|[ ：:、\n])")),
+    (Rank.CHAPTER, re.compile(rf"(?:ch|chap|chp|ep){_TYPED_FIGURES}{_END}", re.IGNORECASE)),
+    (Rank.BARE, re.compile(rf"(?:(?:其の?|その){CJK_NUMBER}|0\d{{3}})(?=$|[ .：:、\n])")),
     # Without a word before it, "I" and "One" are numbers only where they stand apart.
     (Rank.BARE, re.compile(rf"\d{{1,3}}{_END}|{_ROMAN}(?=$|[.:\n]| ?[—–]| - )")),
     (Rank.BARE, re.compile(rf"(?:(?:{_ENGLISH_CARDINAL})[- ]?){{1,2}}(?=\.?$|[:\n])", re.I)),
@@ -73,7 +88,12 @@ _GLUED_FIGURES = re.compile(
     r"(?![AI] \w|ST\b|ND\b|RD\b|TH\b)"
 )
 _LONGEST_LABEL = 60  # characters
-_PUNCTUATION = " \n.:,;—–-、．：·|)]"
+_LONGEST_FRAMED_TITLE = 150  # characters
+_PUNCTUATION = " \n.:,;—–-、．：·|)]】〕）"
+# What typists put around a heading: "== One ==", "*** One ***" or "## One".
+_FRAMED = re.compile(
+    r"(?:([=*~#_+☆★◆◇■]+) ?(?=\S)(?P<inner>.+?) ?\1|(?:#+ |[☆★◆◇■●][、 ]?)(?P<rest>.+))"
+)
 
 
 @dataclass(frozen=True)
@@ -85,10 +105,20 @@ class Numbering:
 
 @lru_cache(maxsize=4096)
 def numbering_of(title: str) -> Numbering | None:
-    title = title.lstrip("[(—–- ")
+    title = unframed(title).lstrip("[(【〔—–- ")
     for rank, label in _labels(title[:_LONGEST_LABEL]):
         return Numbering(rank, label, title[len(label) :].strip(_PUNCTUATION))
     return None
+
+
+def unframed(title: str) -> str:
+    framed = _FRAMED.fullmatch(title) if len(title) < _LONGEST_FRAMED_TITLE else None
+    return framed["inner"] or framed["rest"] if framed else title
+
+
+def is_only_a_unit(title: str) -> bool:
+    """True of "CHAPTER", whose number stands on the next line."""
+    return bool(_ONLY_A_UNIT.fullmatch(title))
 
 
 def _labels(title: str) -> Iterator[tuple[Rank, str]]:

@@ -12,7 +12,13 @@ from audiobook.structure.headings import (
     chapter_headings,
     is_heading_like,
 )
-from audiobook.structure.keywords import MEANINGLESS_TITLE, OWN_SECTION, gist, meanings_of
+from audiobook.structure.keywords import (
+    MEANINGLESS_TITLE,
+    OWN_SECTION,
+    TITLE_PAGE,
+    gist,
+    meanings_of,
+)
 from audiobook.structure.numbering import Rank, is_only_a_number, is_part, rank_of
 
 # A section this large, or with this share of the book, holds chapters that the contents omit.
@@ -20,6 +26,8 @@ _LONGEST_CHAPTER_WORDS = 30_000
 _UNDIVIDED_SHARE = 0.6
 _LONGEST_HEADING_WORDS = 40
 _SHORTEST_FILE_CHAPTER_WORDS = 500
+_SHORTEST_LISTED_CHAPTER_WORDS = 100
+_FEWEST_LISTED_CHAPTERS = 3
 _REPEATED_TITLE_SHARE = 0.8  # of the entries in the contents
 
 
@@ -51,6 +59,7 @@ def complete_outline(passages: list[Passage], listed: list[SectionMark]) -> list
     total = narrated_words(passages)
     listings = (passage for passage in passages if passage.left_out is Reason.CONTENTS)
     printed_contents = {gist(line) for passage in listings for line in passage.text.split("\n")}
+    lists_chapters = _lists_chapters(passages, listed)
     outline = []
     for mark, end in zip(marks, ends_of(marks, len(passages)), strict=True):
         numbered = enumerate(passages[mark.index : end], mark.index)
@@ -59,7 +68,8 @@ def complete_outline(passages: list[Passage], listed: list[SectionMark]) -> list
         is_chapter = rank_of(mark.title) in (Rank.CHAPTER, Rank.BARE) and len(listed) > 1
         is_most_of_the_book = words > _UNDIVIDED_SHARE * total and not is_chapter
         if is_most_of_the_book or words > _LONGEST_CHAPTER_WORDS:
-            headings = best_headings(lines, printed_contents)
+            may_guess = words > _LONGEST_CHAPTER_WORDS or not lists_chapters
+            headings = best_headings(lines, printed_contents, may_guess=may_guess)
         elif OWN_SECTION.match(mark.title) or meanings_of(mark.title):
             headings = []  # a preface or the notes may go through the chapters by name
         else:
@@ -73,6 +83,17 @@ def complete_outline(passages: list[Passage], listed: list[SectionMark]) -> list
 
 def ends_of(marks: list[SectionMark], passage_count: int) -> list[int]:
     return [*(mark.index for mark in marks[1:]), passage_count]
+
+
+def _lists_chapters(passages: list[Passage], listed: list[SectionMark]) -> bool:
+    """Whether the contents divide the story itself, so that a long chapter is only long."""
+    chapters = 0
+    for mark, end in zip(listed, ends_of(listed, len(passages)), strict=False):
+        title = mark.title
+        is_matter = meanings_of(title) or OWN_SECTION.match(title) or TITLE_PAGE.fullmatch(title)
+        words = narrated_words(passages[mark.index : end])
+        chapters += not (is_matter or is_part(title)) and words >= _SHORTEST_LISTED_CHAPTER_WORDS
+    return chapters >= _FEWEST_LISTED_CHAPTERS
 
 
 def _meaningful(entries: list[Entry]) -> list[Entry]:

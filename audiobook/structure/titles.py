@@ -2,10 +2,10 @@
 
 import re
 import textwrap
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from audiobook.book import BlockKind
-from audiobook.manuscript import Passage
+from audiobook.manuscript import Passage, narrated
 from audiobook.structure.numbering import (
     Rank,
     is_only_a_number,
@@ -16,6 +16,11 @@ from audiobook.structure.numbering import (
 
 _LONGEST_TITLE = 200  # characters
 _LONGEST_PART_NAME = 50  # characters
+_MOST_PASSAGES_TO_A_TITLE = 8
+_COUNTER = re.compile(
+    r"(?:sec(?:tion|ción|ção)|sezione|abschnitt|file|item|text|document|entry)[ _#-]*\d+",
+    re.IGNORECASE,
+)
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")
 
 
@@ -29,6 +34,19 @@ def full_title(parts: tuple[str, ...], title: str, text: list[Passage], language
     names = [] if is_subsection(title) else [*map(_part_name, parts), title]
     outer_names = [name for name, inner in pairwise(names) if not _repeats(name, inner)]
     return ": ".join([*outer_names, title])
+
+
+def is_a_counter(title: str) -> bool:
+    """True of "Chapter 3" and of "Section 3", which a converter may have made up."""
+    return is_only_a_number(title) or bool(_COUNTER.fullmatch(title))
+
+
+def printed_title(section: list[Passage]) -> str:
+    """The heading that opens a section. A number takes the heading after it as well."""
+    opening = narrated(section[:_MOST_PASSAGES_TO_A_TITLE])
+    headings = takewhile(lambda passage: passage.kind is BlockKind.HEADING, opening)
+    first, second, *_ = *(" ".join(heading.text.split()) for heading in headings), "", ""
+    return first if is_only_a_number(second) else joined(first, second)
 
 
 def joined(number: str, title: str) -> str:

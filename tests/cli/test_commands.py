@@ -22,7 +22,7 @@ from audiobook.settings import Format, Pauses, Settings
 from audiobook.synthesis.clip_store import ClipStore
 from audiobook.text.lexicon.file import parse_entry
 from tests.converting import SAMPLE, run, write_book
-from tests.epubs import write_epub
+from tests.epubs import prose, write_epub
 from tests.listening import RATE, decibels, decode, mark_errors, probe, sounds
 
 
@@ -222,3 +222,10 @@ def test_a_folder_is_converted_once_and_what_is_left_is_named(audiobook, tmp_pat
         assert made == ["x - Read-along.epub", "x.m4b"]
     (tmp_path / "in" / "x.m4b").unlink()
     assert "Forgot 1 audiobook" in audiobook("cache", "prune", "--forget").stdout
+
+
+def test_inspect_tells_of_a_wrong_language_tag(audiobook, tmp_path):
+    book = write_epub(tmp_path / "a.epub", [prose()], metadata="<dc:language>fr</dc:language>")
+    done = audiobook("inspect", book, "--json")
+    assert json.loads(done.stdout)["language"] == "en"
+    assert "tag is “fr”, but its text is in “en”" in done.stderr

@@ -228,3 +228,11 @@ def test_kinds_of_text_are_ticked_and_unticked(user, tmp_path):
     assert "table" in [piece.reason for piece in page.outline.skipped]
     user.wait_until(lambda: "make" in page.chapters.reader.toPlainText())
     assert "Tern" not in page.chapters.reader.toPlainText()
+
+
+def test_a_wrong_language_tag_is_pointed_out(user, tmp_path):
+    user.drop(write_epub(tmp_path / "a.epub", [prose()], metadata="<dc:language>fr</dc:language>"))
+    user.wait_until_read(1)
+    page = user.open_book(0)
+    assert page.banner.isVisible()
+    assert "tag is “fr”, but its text is in “en”" in page.banner.message.text()

@@ -44,7 +44,7 @@ def test_calibre_metadata(read):
         <dc:date>0101-01-01T00:00:00+00:00</dc:date>
         <meta name="calibre:series" content="The Sea"/>
         <meta name="calibre:series_index" content="3.0"/>"""
-    assert read(PAGES, metadata=metadata).metadata == Metadata(
+    assert read(["<p>La mer.</p>"], metadata=metadata).metadata == Metadata(
         "book", ("A. Writer",), "fr", series="The Sea", series_index="3"
     )
 

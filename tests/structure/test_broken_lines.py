@@ -173,7 +173,7 @@ def test_stray_spaces_in_chinese_and_japanese(read, body, expected):
 
 @given(st.integers(30, 110), st.integers(0, 1000), st.sampled_from(["</p><p>", "<br/>", "\n"]))
 def test_mending_changes_only_spaces_and_hyphens(tmp_path_factory, width, start, line_end):
-    text = " ".join(PARAGRAPHS * 3)[start:]
+    text = " ".join(PARAGRAPHS * 3)[start:-1]  # a full stop alone on a line is an ornament
     lines = [text[at : at + width] for at in range(0, len(text), width)]
     body = line_end.join(line + "-" * line[-1].isalpha() for line in lines)
     path = write_epub(tmp_path_factory.getbasetemp() / "cut.epub", [f"<p>{body}</p>"])

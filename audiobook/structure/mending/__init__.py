@@ -3,7 +3,11 @@
 from audiobook.manuscript import Passage
 from audiobook.structure.mending.hyphens import Hyphens
 from audiobook.structure.mending.lines import has_broken_paragraphs, join_lines
-from audiobook.structure.mending.openings import say_list_label, settle_pictured_initial
+from audiobook.structure.mending.openings import (
+    say_list_label,
+    settle_pictured_initial,
+    unframe_heading,
+)
 from audiobook.structure.mending.spaces import remove_stray_spaces
 from audiobook.structure.mending.vocabulary import Vocabulary
 
@@ -22,6 +26,7 @@ class Mender:
             if passage.note or not passage.left_out:
                 settle_pictured_initial(passage, self._vocabulary)
                 say_list_label(passage)
+                unframe_heading(passage)
                 if self._is_converted:
                     self._hyphens.mend_closed_up(passage)
                 self._hyphens.mend(passage)

@@ -1,4 +1,4 @@
-"""Mends the start of a paragraph: a list item's number, and the space after a pictured initial."""
+"""Mends the start of a paragraph: a list's number, a heading's frame and a pictured initial."""
 
 import re
 
@@ -6,6 +6,7 @@ from audiobook.book import BlockKind
 from audiobook.manuscript import ONE_LETTER_WORDS, Passage, Run
 from audiobook.structure.mending.runs import delete, raw_text
 from audiobook.structure.mending.vocabulary import LETTER, Vocabulary
+from audiobook.structure.numbering import unframed
 
 _TYPED_LABEL = re.compile(r"[(\[]?(\w{1,9})[.):\]、]\s*(?!\d)")
 _INITIAL_AND_REST = re.compile(rf"\W?({LETTER})(\s*)({LETTER}+)")
@@ -19,6 +20,14 @@ def say_list_label(passage: Passage) -> None:
     if not typed or f"{typed[1].upper()}." != passage.label:
         passage.runs = [Run(f"{passage.label} ", None), *passage.runs]
         passage.refresh()
+
+
+def unframe_heading(passage: Passage) -> None:
+    """The signs around "== Chapter 1 ==" are typed in place of large type."""
+    if passage.kind is BlockKind.HEADING and (title := unframed(passage.text)) != passage.text:
+        raw = raw_text(passage)
+        if (start := raw.find(title)) >= 0:
+            delete(passage, [(0, start), (start + len(title), len(raw))])
 
 
 def settle_pictured_initial(passage: Passage, vocabulary: Vocabulary) -> None:

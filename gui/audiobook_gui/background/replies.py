@@ -25,7 +25,7 @@ class Outline:
     path: Path
     title: str
     author: str
-    language: str  # the book's own tag
+    language: str  # the book's own tag, unless its text is in another
     chapters: tuple[Piece, ...]
     skipped: tuple[Piece, ...]  # with those that were put back
     sentence: str  # to try a voice on
@@ -34,6 +34,7 @@ class Outline:
     numbering: Numbering  # of the chapters and the skipped pieces above
     choices: dict[str, Any]  # `chapters` and `include` of the settings, so numbered
     kinds: tuple[Kind, ...]
+    wrong_language_tag: str | None = None
 
 
 @dataclass(frozen=True)

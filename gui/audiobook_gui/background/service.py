@@ -87,6 +87,7 @@ class BackgroundService(Service):
             numbering_of(source.read, settings),
             {"chapters": settings.chapters, "include": settings.include},
             book.kinds,
+            book.wrong_language_tag,
         )
 
     def first_outline(self, path: Path, settings: Settings, job: Job) -> Outline:

@@ -10,6 +10,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from audiobook.events import WrongLanguageTag
 from audiobook.jobs.job import Job, Status
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
@@ -24,7 +25,7 @@ from audiobook_gui.book.pieces import PieceList
 from audiobook_gui.bridge import OnFailure, Value
 from audiobook_gui.choices.output import OutputForm
 from audiobook_gui.choices.voice import VoiceForm
-from audiobook_gui.messages import dotted, explain, for_window
+from audiobook_gui.messages import dotted, explain, for_window, warning
 from audiobook_gui.queue.link import QueueLink
 from audiobook_gui.ui import widgets
 from audiobook_gui.ui.banner import Banner
@@ -234,6 +235,10 @@ class BookPage(QWidget):
             self.banner.tell(text, (offer, partial(self._link.reopen, job.id)))
         elif failure := self._failure or job.error_message or job.error:
             self.banner.warn(for_window(failure))
+        elif book and book.wrong_language_tag and not settings.language:
+            self.banner.warn(
+                warning(WrongLanguageTag(book.wrong_language_tag, book.language)) or ""
+            )
         else:
             self.banner.hide()
 

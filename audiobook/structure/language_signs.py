@@ -1,0 +1,35 @@
+"""A quick look at whether text may be in a language, which spares loading the detector."""
+
+import re
+
+_LEAST_WORD_SHARE = 0.08  # prose has twice this or more, and a related language half
+_LEAST_SCRIPT_SHARE = 0.2  # of the letters
+_LEAST_KANA_SHARE = 0.05
+
+# Common words that the other languages here seldom use.
+_WORDS = {
+    "en": "the and of to that was is it with for his her she you they had not but this are at be",
+    "es": "el los las y del con por una su sus al pero muy había lo es cuando sin ya él ella qué",
+    "fr": "le les et des du est une qui dans pour pas elle au ce je vous sur avec était ne mais",
+    "it": "il di che è per non gli della nel più sono ma anche alla dei delle aveva si lei ed",
+    "pt": "o os do dos das em um uma não com ao é mais ele ela seu foi na ou você muito também",
+    "de": "der die und den das ist nicht ein eine zu mit sich auf sie ich dem von war auch er",
+}
+_COMMON_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+_KANA = re.compile("[\u3041-\u30ff]")
+_SCRIPTS = {"hi": re.compile("[\u0900-\u097f]"), "zh": re.compile("[\u3400-\u9fff]")}
+KNOWN_BY_SIGNS = (*_WORDS, *_SCRIPTS, "ja")
+
+
+def has_signs_of(language: str, text: str) -> bool:
+    """`language` is one of KNOWN_BY_SIGNS."""
+    words = re.findall(r"[^\W\d_]+", text.lower())
+    if common := _COMMON_WORDS.get(language):
+        # Words of a script without spaces are whole clauses, so they count by their length.
+        count = sum(1 if word[0] < "\u2e80" else len(word) / 2 for word in words)
+        return sum(word in common for word in words) > _LEAST_WORD_SHARE * count
+    letters = sum(map(len, words))
+    is_japanese = len(_KANA.findall(text)) > _LEAST_KANA_SHARE * letters
+    if language == "ja" or is_japanese:
+        return language == "ja" and is_japanese
+    return len(_SCRIPTS[language].findall(text)) > _LEAST_SCRIPT_SHARE * letters
