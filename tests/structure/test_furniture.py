@@ -396,6 +396,17 @@ def test_a_story_that_looks_like_furniture_is_read(read, name):
     assert_all_is_read(read(pages, contents()), pages)
 
 
+@pytest.mark.parametrize(
+    "lines", [("‘Anyone home?’", "‘In the back.’", "‘Mind the step.’"), ("Rain.", "Nobody came.")]
+)
+def test_a_chapter_called_contents_keeps_lines_that_a_later_one_repeats(read, lines):
+    names = ["Ebb", "Contents", "Flood"]
+    pages = [f"<h1>{name}</h1>{p(*lines, *STORY)}" for name in names]
+    book = read(pages, [(name, f"{number}.xhtml") for number, name in enumerate(names, 1)])
+    assert_all_is_read(book, pages)
+    assert titles(book) == names
+
+
 def test_repetition_never_empties_a_chapter(read):
     pages = chapters(lambda n, *lines: p(*lines[: 3 * (n != 2)], "q"))
     assert read(pages, contents()).chapters[2].text == "Flood\n\nq"
@@ -466,14 +477,14 @@ def test_a_manuals_links_and_printed_licence_are_listed(read):
 
 
 def test_furniture_does_not_split_or_renumber_a_page_that_is_left_out(read):
-    index = "<h1>Index</h1>" + p("boats, 3, 7", "Page 5 of 5", "nets, 4", "quays, 9")
+    index = "<h1>Index</h1>" + p("boats, 3, 7", "Page 5 of 5", "nets, 4 [pg 5]", "quays, 9")
     pages = [*chapters(lambda n, a, b, c: p(a, f"Page {n + 1} of 5", b, c)), index]
     book = read(pages, [*contents(), ("Index", "5.xhtml")])
     assert [(piece.number, piece.reason) for piece in book.skipped] == [
         (1, Reason.INDEX),
         (2, Reason.TYPED_NUMBERS),
     ]
-    assert "Page 5 of 5" in book.skipped[0].text
+    assert "Page 5 of 5\n\nnets, 4 [pg 5]" in book.skipped[0].text
 
 
 def test_a_read_along_passes_over_furniture(epub, tmp_path):

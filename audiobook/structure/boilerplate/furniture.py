@@ -46,6 +46,11 @@ def furniture_in_place(passages: list[Passage]) -> Iterator[None]:
     for passage in furniture:
         passage.left_out = None
     yield
+    for passage in passages:
+        if passage.left_out and (cut := [r for r in passage.runs if r.left_out in FURNITURE]):
+            for run in cut:
+                run.left_out = None
+            passage.refresh()
     for passage, reason in furniture.items():
         passage.left_out = passage.left_out or reason
 

@@ -55,6 +55,8 @@ class _Finder:
             del entries[_first_real_heading(names) :]
             if self._heads_prose(entries[-1]):
                 entries.pop()
+        if not any(map(self._is_unlike_a_sentence, entries)):
+            return []  # A story's chapter may be called "Contents", and its lines may recur.
         leads_somewhere = sum(
             self._is_link(index) or self._recurs(line, index)
             for index in entries
@@ -104,6 +106,14 @@ class _Finder:
         passage = self._passages[index]
         linked = sum(len(run.text.strip()) for run in passage.runs if run.link and not run.left_out)
         return linked >= max(len(passage.text) / 2, len(passage.text) - 20)
+
+    def _is_unlike_a_sentence(self, index: int) -> bool:
+        text = self._passages[index].text
+        if self._is_link(index) or _has_form_of_entry(text) or not reads_as_prose(text):
+            return True
+        heading = self._last_seen_at.get(_key(text), index)
+        is_marked = heading in self._chapter_starts or self._passages[heading].level
+        return bool(is_marked) or text.isupper() or (" " in text and text.istitle()) or "\n" in text
 
     def _could_be_entries(self, index: int) -> bool:
         passage = self._passages[index]
