@@ -2,7 +2,6 @@
 
 import math
 from importlib.resources import files
-from importlib.util import find_spec
 from statistics import median
 from typing import Any
 
@@ -21,10 +20,6 @@ _MODELS = {
     "Rec": "PP-OCRv6_rec_small.onnx",
 }
 _SHORTEST_SLOPING_LINE = 20  # characters; shorter ones do not show how a page is skewed
-
-
-def is_installed() -> bool:
-    return find_spec("rapidocr") is not None
 
 
 class Recogniser:

@@ -16,6 +16,7 @@ _WIDE_GAP_LEADINGS = 2.6  # which parts even an unfinished sentence
 _HEADING_LEADING_EMS = 1.75
 # Beyond the room that the next word needs, since its width is estimated.
 _SPARE_RATIO, _SPARE_EMS = 1.2, 1.5
+_PAGE_BREAK_SHARE = 0.3  # of a page left empty; keeping a paragraph whole leaves less
 _FEWEST_FULL_LINES = 3
 _LONGEST_CHAPTER_LABEL = 30  # characters
 _ALIGNED_EMS = 0.1
@@ -80,7 +81,7 @@ def paragraphs_of(columns: list[Column], body: BodyType) -> list[Paragraph]:
             else:
                 current = Paragraph(column, [line], [column.page.index])
                 room = usual_foot - last_column.lines[-1].baseline
-                ended_early = room > _WIDE_GAP_LEADINGS * body.leading * body.size
+                ended_early = room > _PAGE_BREAK_SHARE * usual_foot
                 is_new_page = column.page is not last_column.page
                 current.opens_a_page = is_new_page and (ended_early or body.is_smaller_than(line))
                 paragraphs.append(current)

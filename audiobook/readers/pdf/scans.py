@@ -1,5 +1,6 @@
 """Reads the pages that have no text layer by OCR, or else lists them."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 import pypdfium2 as pdfium
@@ -11,7 +12,6 @@ from audiobook.events import Listener, PagesLeftOut, ReadingPages
 from audiobook.files import file_sha256
 from audiobook.manuscript import Reason
 from audiobook.ocr_cache import FoundText, OcrCache
-from audiobook.readers.pdf import ocr
 from audiobook.readers.pdf.document import picture_of
 from audiobook.readers.pdf.page import Line, Page, unmarked, usual_size
 
@@ -33,7 +33,7 @@ def read_scanned_pages(
     pictures = [page for page in pages if page.is_picture and (is_scan or page.index)]
     if not pictures:
         return
-    if ocr.is_installed():
+    if find_spec("rapidocr"):
         found = _recognised(path, document, pictures, listener)
         for page, texts in zip(pictures, found, strict=True):
             _fill(page, texts, is_scan=is_scan)
@@ -52,6 +52,8 @@ def _recognised(
     found = {page.index: texts for page in pages if (texts := cache.get(page.index)) is not None}
     if unread := [page.index for page in pages if page.index not in found]:
         listener(ReadingPages(path, len(found), len(pages), is_scan=True))
+        from audiobook.readers.pdf import ocr  # which takes seconds to load
+
         recogniser = ocr.Recogniser()
         for index in unread:
             points_a_pixel = max(document.get_page_size(index)) / ocr.PAGE_PIXELS

@@ -31,6 +31,8 @@ _INVISIBLE = 3  # the rendering mode of text that OCR has laid over a scan
 # PDFium puts one of these in place of a hyphen that ends a line, and no line break after it.
 _LINE_END_HYPHENS = "\x02\ufffe"
 _WORD = re.compile(rf"[^\s{_LINE_END_HYPHENS}]+[{_LINE_END_HYPHENS}]?|[{_LINE_END_HYPHENS}]")
+_LINE = re.compile(rf"\S[^\r\n{_LINE_END_HYPHENS}]*[{_LINE_END_HYPHENS}]?")
+_OPENING_QUOTES = '“‘"«„'
 _MAY_BE_RAISED = re.compile(r"[\d*†‡§¶]")
 _UNREADABLE = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 # TeX's older fonts draw an accent, and then the letter under it.
@@ -143,16 +145,29 @@ class _Layer:
 
     def _words(self) -> Iterator[tuple[int, int, Box]]:
         box_of = self._box
-        for word in _WORD.finditer(self.text):
-            first, end = word.span()
+        for first, end in self._stretches():
             left, top, right, bottom = box_of(first)
             if end - first > 1:
                 _, last_top, right, last_bottom = box_of(end - 1)
                 is_uneven = bottom - top > DROP_CAPITAL_RATIO * (last_bottom - last_top)
-                if is_uneven or last_top > bottom or right < left:
+                if (
+                    (is_uneven and self._is_drop_capital(first, end - 1))
+                    or last_top > bottom
+                    or right < left
+                ):
                     yield from self._pieces(first, end)
                     continue
             yield first, end, (left, top, right, bottom)
+
+    def _stretches(self) -> Iterator[tuple[int, int]]:
+        """Each word's range, or a whole line's if it is drawn in one piece and holds no number."""
+        for line in _LINE.finditer(self.text):
+            first, end = line.span()
+            is_one_piece = raw.FPDFText_CountRects(self._handle, first, end - first) == 1
+            if is_one_piece and "  " not in line[0] and not _MAY_BE_RAISED.search(line[0]):
+                yield first, first + len(line[0].rstrip())
+            else:
+                yield from (word.span() for word in _WORD.finditer(self.text, first, end))
 
     def _pieces(self, first: int, end: int) -> Iterator[tuple[int, int, Box]]:
         """Parts a word that PDFium ran together from a drop capital, or from two lines."""
@@ -167,7 +182,7 @@ class _Layer:
         yield first, end, (left, top, right, bottom)
 
     def _is_drop_capital(self, index: int, following: int) -> bool:
-        is_capital = self.text[index].isupper()
+        is_capital = self.text[index].isupper() or self.text[index] in _OPENING_QUOTES
         return is_capital and self._size(index) > DROP_CAPITAL_RATIO * self._size(following)
 
     def _line(

@@ -3,6 +3,7 @@
 import socket
 import stat
 import sys
+from importlib.util import find_spec
 
 import pytest
 from PIL import Image, ImageDraw, ImageFont
@@ -34,7 +35,7 @@ def scanned(*columns, degrees=0):
 
 @pytest.fixture
 def with_ocr(needs, monkeypatch):
-    needs(ocr.is_installed(), "the extra `ocr` is not installed")
+    needs(find_spec("rapidocr"), "the extra `ocr` is not installed")
     monkeypatch.setattr(ocr, "PAGE_PIXELS", 1100)  # which is three times as quick
     monkeypatch.setattr(socket.socket, "connect", lambda *_: pytest.fail("OCR used the network"))
 
