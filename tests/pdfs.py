@@ -58,7 +58,7 @@ def write_pdf(path, pages, *, info=None, outline=(), page_keys="", trailer_keys=
     def stream(content, keys=""):
         return add(f"<</Length {len(content)}{keys}>>stream\n".encode() + content + b"\nendstream")
 
-    encoding = "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi]>>"
+    encoding = "/Encoding<</BaseEncoding/WinAnsiEncoding/Differences[1/fi/uni2010]>>"
     fonts = "".join(
         f"/F{number} " + add(f"<</Type/Font/Subtype/Type1/BaseFont/{name}{encoding}>>")
         for number, name in enumerate(("Courier", "Courier-Bold"))
@@ -99,7 +99,7 @@ def write_pdf(path, pages, *, info=None, outline=(), page_keys="", trailer_keys=
 
 
 def _drawn(piece):
-    letters = piece.text.replace("ﬁ", "\x01").encode("cp1252").hex()
+    letters = piece.text.replace("ﬁ", "\x01").replace("‐", "\x02").encode("cp1252").hex()
     place = f"{piece.direction} {piece.x} {HEIGHT - piece.y} Tm"
     return f"BT/F{piece.is_bold:d} {piece.size} Tf {place}<{letters}>Tj ET".encode()
 

@@ -22,7 +22,7 @@ from audiobook.structure.language import (
     standard_tag,
 )
 from audiobook.structure.matter import mark_matter
-from audiobook.structure.mending import Mender
+from audiobook.structure.mending import Mender, mend_headings
 from audiobook.structure.narration import Narration
 from audiobook.structure.notes import find_notes
 from audiobook.structure.outline import complete_outline, marks_from_contents
@@ -41,6 +41,7 @@ def make_book(
 ) -> Book:
     """`path` is for messages. `language` is as `read_book` takes it."""
     passages = manuscript.passages
+    mend_headings(passages)
     outline = _label_passages(manuscript)
     tag, chosen = standard_tag(manuscript.metadata.language), standard_tag(language or "")
     found = language_despite_tag(passages, tag) if tag and not chosen else None

@@ -19,6 +19,7 @@ from audiobook.structure.numbering import is_only_a_number, rank_of
 
 _HEADING_RATIO = 1.15  # of its size to the body's
 _LONGEST_HEADING_LINES = 6
+_LONGEST_NUMBERED_TITLE_LINES = 16
 _MOST_TITLE_PAGE_WORDS = 40
 _MOST_TITLE_PAGES = 6
 _BOOKMARK_SLACK_EMS = 0.5
@@ -38,7 +39,10 @@ def write_passages(
     body: BodyType,
 ) -> None:
     """A page that follows a page break opens a new document, as a file of an EPUB does."""
-    _close_up_drop_capitals(paragraphs)
+    lines = [line for each in paragraphs for line in each.lines]
+    lines += (line for note in footnotes for line in note.lines)
+    _soften_added_hyphens(lines)
+    _close_up_drop_capitals(lines)
     writer = _Writer(manuscript, footnotes, body, _heading_levels(paragraphs, body))
     starts = [paragraph.page_indexes[0] for paragraph in paragraphs]
     addresses, done_pages = [], 0
@@ -159,9 +163,15 @@ def _joinable(lines: list[Line]) -> Iterator[str]:
             yield text if is_closed_dash or opens_with_one else f"{text} "
 
 
-def _close_up_drop_capitals(paragraphs: list[Paragraph]) -> None:
+def _soften_added_hyphens(lines: list[Line]) -> None:
+    """A browser that prints breaks words with U+2010. No other line then holds that character."""
+    if not any("‐" in line.text[:-1] for line in lines):
+        for line in lines:
+            line.text = line.text.replace("‐", "\xad")
+
+
+def _close_up_drop_capitals(lines: list[Line]) -> None:
     """The book's other words tell "A" and "lice" from "A" and "little"."""
-    lines = [line for paragraph in paragraphs for line in paragraph.lines]
     opening = [line for line in lines if AFTER_DROP_CAPITAL in line.text]
     others = (line.text for line in lines if opening and AFTER_DROP_CAPITAL not in line.text)
     used = set(_WORD.findall(" ".join(set(" ".join(others).lower().split()))))
@@ -193,7 +203,7 @@ def _heading_levels(paragraphs: list[Paragraph], body: BodyType) -> dict[Paragra
     ranked = sorted(set(sizes.values()), reverse=True)
     levels = {paragraph: ranked.index(size) + 1 for paragraph, size in sizes.items()}
     for number, title in pairwise(paragraphs):
-        is_bold = len(title.lines) <= _LONGEST_HEADING_LINES and title.lines[0].is_bold
+        is_bold = len(title.lines) <= _LONGEST_NUMBERED_TITLE_LINES and title.lines[0].is_bold
         if number in sizes and is_bold and is_only_a_number(number.lines[-1].text):
             levels.setdefault(title, len(ranked) + 1)
     return levels

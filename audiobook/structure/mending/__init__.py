@@ -12,6 +12,14 @@ from audiobook.structure.mending.spaces import remove_stray_spaces
 from audiobook.structure.mending.vocabulary import Vocabulary
 
 
+def mend_headings(passages: list[Passage]) -> None:
+    """Their broken words are joined first, since they become the chapters' titles."""
+    hyphens = Hyphens(passages, Vocabulary(passages))
+    for passage in passages:
+        if passage.level:
+            hyphens.mend(passage)
+
+
 class Mender:
     """It works once the skipped pieces are numbered and the chapters found, so it moves neither."""
 

@@ -99,3 +99,12 @@ def test_too_many_pages_and_none_with_text_are_refused(read_pdf):
         read_pdf([[]] * (MOST_PAGES + 1))
     with pytest.raises(BookError, match="no text to narrate"):
         read_pdf([[], []])
+
+
+def test_a_title_that_a_hyphen_breaks_is_whole(read_pdf, prose):
+    headings = [["The Light and the Kee-", "per"], ["The Stair"], ["The Boats"]]
+    pages = [
+        [*lines(heading, y=40, size=16, leading=18), *lines(wrapped(prose(6, n)), y=100)]
+        for n, heading in enumerate(headings)
+    ]
+    assert read_pdf(pages).chapters[0].title == "The Light and the Keeper"

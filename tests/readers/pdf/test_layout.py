@@ -216,3 +216,8 @@ def test_no_letter_is_lost_wherever_it_stands(read_pdf, prose, scattered):
 def test_a_dash_that_starts_a_line_is_closed_up(read_pdf):
     rows = ["The keeper climbed the stair at dusk with her lamp", "—the last one on that coast."]
     assert texts(read_pdf([lines(rows)])) == ["".join(rows)]
+
+
+def test_the_hyphen_that_a_browser_adds_always_goes(read_pdf):
+    rows = ["The keeper lit the lamp in her house, as the lamp‐", "house was dark."]
+    assert "as the lamphouse was dark." in texts(read_pdf([lines(rows)]))[0]
