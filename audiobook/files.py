@@ -6,7 +6,6 @@ import os
 import shutil
 import sys
 import time
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -46,7 +45,7 @@ def replacing(path: Path, scratch_name: str | None = None) -> Iterator[Path]:
     """
     path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(scratch_name or f".{uuid.uuid4().hex}.partial")
+    scratch = path.with_name(scratch_name or f".{os.urandom(16).hex()}.partial")
     try:
         yield scratch
         _copy_permissions(path, scratch)

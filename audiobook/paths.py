@@ -5,8 +5,6 @@ import stat
 from contextlib import suppress
 from pathlib import Path
 
-import platformdirs
-
 _APPLICATION = "kokoro-audiobook"
 _OTHER_USERS = stat.S_IRWXG | stat.S_IRWXO
 
@@ -18,6 +16,8 @@ def _folder_named_by(variable: str) -> Path | None:
 
 def state_folder() -> Path:
     """Clips, manifests and all else that the user's work leaves behind. No other user may enter."""
+    import platformdirs  # here, to keep `--help` quick
+
     folder = _folder_named_by("AUDIOBOOK_HOME") or platformdirs.user_data_path(_APPLICATION, False)
     with suppress(OSError):  # whatever is then written there reports it
         folder.mkdir(stat.S_IRWXU, parents=True, exist_ok=True)
@@ -30,6 +30,8 @@ def state_folder() -> Path:
 
 def models_folder() -> Path:
     """Downloads and the graphs built from them; all of it can be made again."""
+    import platformdirs
+
     default = platformdirs.user_cache_path(_APPLICATION, False) / "models"
     return _folder_named_by("AUDIOBOOK_MODELS") or default
 

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from audiobook.book import Notes
 from audiobook.errors import UsageError
-from audiobook.serialization import from_builtins
 
 MIN_SPEED, MAX_SPEED = 0.5, 2.0
 MIN_BITRATE, MAX_BITRATE = 16, 128  # kb/s; all three codecs take these for mono at 24 kHz
@@ -131,6 +130,8 @@ class Settings:
 
     @classmethod
     def from_json(cls, text: str) -> Self:
+        from audiobook.serialization import from_builtins  # here, to keep `--help` quick
+
         fields = json.loads(text)
         if fields["version"] != _JSON_VERSION:
             raise UsageError(

@@ -13,7 +13,6 @@ import typer
 from audiobook.book import Notes
 from audiobook.conversion.preferences import load_preferences
 from audiobook.errors import UsageError
-from audiobook.kinds import Selection, kind_of
 from audiobook.readers import format_names
 from audiobook.settings import (
     MAX_SPEED,
@@ -139,6 +138,8 @@ def _settings_from(values: dict[str, Any]) -> Settings:
 
 def _choice_of_text(include: str | None, exclude: str | None) -> dict[str, Any]:
     """In `--include code,3`, what starts with a letter is a kind, and the rest are numbers."""
+    from audiobook.kinds import Selection, kind_of
+
     parts = [] if include is None else include.strip(", ").split(",")
     kinds = [part for part in parts if part.strip()[:1].isalpha()]
     numbers = [part for part in parts if part not in kinds]
