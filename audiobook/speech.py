@@ -16,7 +16,7 @@ from audiobook.hardware import Setup
 from audiobook.models.checksums import Checksums, FileState
 
 if TYPE_CHECKING:
-    from audiobook.text.languages import Phonetics
+    from audiobook.text.phonemes.phonemiser import Phonetics
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
@@ -45,7 +45,7 @@ class VoiceInfo(NamedTuple):
     """What is known of a voice without loading it."""
 
     name: str
-    language: str  # as `audiobook.text.languages.spoken_language` names it, or "en-gb"
+    language: str  # as `audiobook.languages.LANGUAGES` names it
     gender: str  # "female", "male", or "" where it is not known
     installed: bool
 

@@ -22,8 +22,8 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from spacy.tokens import Token
 
-from audiobook.text.cuts import Cuts
-from audiobook.text.normalising.english.rules import english_rules
+from audiobook.text.cuts import Cutter
+from audiobook.text.normalising.english.rules import AMERICAN
 from audiobook.text.normalising.rewriting import Spoken
 from audiobook.text.phonemes.english.heteronym_features import Features, features_of
 from audiobook.text.phonemes.english.heteronyms import (
@@ -52,11 +52,11 @@ class Case(NamedTuple):
 
 def tagged(examples: Iterable[Example]) -> Iterator[tuple[Token, str]]:
     """Each word and its sense, in the piece of spelt-out text that the tagger gets in a book."""
-    rules, pieces = english_rules(british=False), []
+    rules, pieces = AMERICAN, []
     for example in examples:
         spoken = Spoken.of(example.text).rewritten(rules)
         at, _ = spoken.spoken_range(len(example.before), len(example.before + example.word))
-        for start, end in Cuts(spoken).ranges(0, len(spoken.text)):
+        for start, end in Cutter(spoken).ranges(0, len(spoken.text)):
             if start <= at < end:
                 pieces.append((spoken.text[start:end], (at - start, example.sense)))
     for text, (at, sense) in load_tagger().pipe(pieces, as_tuples=True):

@@ -8,8 +8,7 @@ from types import MappingProxyType
 import numpy as np
 
 from audiobook.speech import Clip, Engine, LoadedModel, Rates, Utterance, Voice, VoiceInfo
-from audiobook.text.languages import Phonetics
-from audiobook.text.phonemes.phonemiser import Sound
+from audiobook.text.phonemes.phonemiser import Phonetics, Sound
 
 FRAME_SAMPLES = 256
 FRAMES_PER_LETTER = 8

@@ -60,12 +60,13 @@ class Edition:
 
     def guessed_words(self, listener: Listener) -> list[Guess]:
         """Most frequent first, without those that a lexicon settles."""
-        narrator = self.narrator
-        return guessed_words(self.book.chapters, narrator.language, listener, narrator.lexicon)
+        narrator, chapters = self.narrator, self.book.chapters
+        phonetics = narrator.voice.engine.phonetics()
+        return guessed_words(chapters, narrator.language, phonetics, listener, narrator.lexicon)
 
     def tags(self, listener: Listener) -> Tags:
         metadata = self.book.metadata
-        names = ", ".join(voice.name for voice in self.narrator.voices)
+        names = ", ".join(voice.name for voice in self.narrator.voices.values())
         tags = Tags(metadata, f"{self.narrator.voice.engine.name} ({names})")
         try:
             return replace(tags, cover_jpeg=as_jpeg(metadata.cover)) if metadata.cover else tags

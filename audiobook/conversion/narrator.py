@@ -6,12 +6,13 @@ from audiobook.catalog.lexicons import lexicon_for
 from audiobook.catalog.source import Source
 from audiobook.engines import common_engine, default_voice_name, load_voice
 from audiobook.events import ForeignVoice, Listener
+from audiobook.languages import spoken_language
 from audiobook.settings import Pauses, Settings
 from audiobook.speech import Utterance, Voice
 from audiobook.text.chunks import Chunk
-from audiobook.text.languages import spoken_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.script import ScriptWriter
+from audiobook.text.speakers import Speaker
 
 
 @dataclass(frozen=True)
@@ -25,15 +26,17 @@ class Narrator:
     afresh: bool = False  # no cached phonemes are used
 
     @property
-    def voices(self) -> tuple[Voice, ...]:
-        return tuple(filter(None, (self.voice, self.dialogue_voice)))
+    def voices(self) -> dict[Speaker, Voice]:
+        """A speaker with no voice here is read in the narrator's."""
+        voices = {Speaker.NARRATOR: self.voice, Speaker.CHARACTER: self.dialogue_voice}
+        return {speaker: voice for speaker, voice in voices.items() if voice}
 
     def writer(self, listener: Listener) -> ScriptWriter:
-        phonetics, dialogue = self.voice.engine.phonetics(), bool(self.dialogue_voice)
+        phonetics, dialogue = self.voice.engine.phonetics(), Speaker.CHARACTER in self.voices
         return ScriptWriter(self.language, phonetics, listener, self.lexicon, dialogue, self.afresh)
 
     def voice_for(self, chunk: Chunk) -> Voice:
-        return self.dialogue_voice if self.dialogue_voice and chunk.is_dialogue else self.voice
+        return self.voices.get(chunk.speaker, self.voice)
 
     def utterance(self, chunk: Chunk) -> Utterance:
         return self.voice_for(chunk).utterance(chunk.phonemes, self.speed)

@@ -142,7 +142,7 @@ class _Publication:
             settings=settings.frozen(),
             recipe=self.destination.recipe,
             language=self.edition.narrator.language,
-            voices={voice.name: voice.digest for voice in self.edition.narrator.voices},
+            voices={voice.name: voice.digest for voice in self.edition.narrator.voices.values()},
             files={name(path): FileIdentity.of(draft) for path, draft in drafts.items()},
             parts=tuple(
                 Part(name(audio.path), audio.start_seconds, audio.end_seconds)

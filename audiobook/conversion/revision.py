@@ -45,7 +45,7 @@ def edition_for(destination: Destination, settings: Settings, listener: Listener
     if earlier and earlier.has_older_rules:
         revision = Revision.of_audiobook(earlier, destination, settings, listener)
         narrator = revision.narrator
-        voices = {voice.name: voice.digest for voice in narrator.voices}
+        voices = {voice.name: voice.digest for voice in narrator.voices.values()}
         if (voices, narrator.language) == (earlier.voices, earlier.language):
             return revision
     return Edition.of(destination.source, settings, listener)

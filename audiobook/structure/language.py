@@ -6,15 +6,14 @@ from functools import cache
 from typing import Any
 
 from audiobook.book import Pronunciation
+from audiobook.languages import LANGUAGES
 from audiobook.manuscript import Passage, PlsLexicon
 from audiobook.structure.language_signs import KNOWN_BY_SIGNS, has_signs_of
 
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]+)*)", re.IGNORECASE)
 # Library catalogues use three letters where BCP 47 has two.
-_TWO_LETTERS = {
-    "eng": "en", "spa": "es", "fra": "fr", "fre": "fr", "ita": "it", "por": "pt", "hin": "hi",
-    "zho": "zh", "chi": "zh", "jpn": "ja", "jp": "ja", "deu": "de", "ger": "de",
-}  # fmt: skip
+_TWO_LETTERS = {code: key[:2] for key, each in LANGUAGES.items() for code in each.codes.split()}
+_TWO_LETTERS |= {"deu": "de", "ger": "de"}
 _NO_LANGUAGE = {"und", "mul", "mis", "zxx"}
 _LEAST_BYTES_TO_JUDGE = 40
 _LEAST_BYTES_TO_OVERRULE = 300

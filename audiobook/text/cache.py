@@ -68,7 +68,10 @@ class PhonemeCache:
         row = self._execute("SELECT chunks, checksum FROM entries WHERE key = ?", key)
         if not (row and isinstance(row[0], bytes) and row[1] == zlib.crc32(key + row[0])):
             return None
-        return msgspec.json.decode(row[0], type=list[BareChunk])
+        try:
+            return msgspec.json.decode(row[0], type=list[BareChunk])
+        except msgspec.ValidationError:  # it was stored when chunks had other fields
+            return None
 
     def put(self, key: bytes, chunks: list[BareChunk]) -> None:
         stored = msgspec.json.encode(chunks)

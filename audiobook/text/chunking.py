@@ -6,12 +6,12 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from audiobook.text.chunks import Link, pack_links
-from audiobook.text.cuts import Cuts
-from audiobook.text.languages import Phonetics
+from audiobook.text.cuts import Cutter
 from audiobook.text.normalising.rewriting import Spoken
 from audiobook.text.paragraph import Paragraph, Reading
 from audiobook.text.phonemes.ipa import has_sound
-from audiobook.text.phonemes.phonemiser import Sound
+from audiobook.text.phonemes.phonemiser import Phonetics, Sound
+from audiobook.text.speakers import Speaker
 
 
 class BareChunk(NamedTuple):
@@ -21,39 +21,39 @@ class BareChunk(NamedTuple):
     phonemes: str
     starts_sentence: bool
     packed_links: str
-    is_dialogue: bool = False
+    speaker: Speaker = Speaker.NARRATOR
 
 
 def chunks_of(paragraph: Paragraph, phonetics: Phonetics) -> list[BareChunk]:
     """Text with nothing to say, such as a row of stars, gives none."""
-    reading = Reading(paragraph)
+    reading = Reading(paragraph, phonetics)
     spoken = reading.spoken
     if not any(map(str.isalnum, spoken.text)):
         return []
-    cuts = Cuts(spoken)
+    cutter = Cutter(spoken)
 
-    def fitted(start: int, end: int, is_dialogue: bool) -> Iterator[BareChunk]:
+    def fitted(start: int, end: int, speaker: Speaker) -> Iterator[BareChunk]:
         phonemes, links = _joined(reading.sounds(start, end), spoken, phonetics)
         if len(phonemes) >= phonetics.max_phonemes:  # a heading may yet gain a full stop
-            cut = cuts.forced_cut(start, end)
+            cut = cutter.forced_cut(start, end)
             cut = next((at for at in reading.around(cut) if start < at < end), cut)
-            yield from fitted(start, cut, is_dialogue)
-            yield from fitted(cut, end, is_dialogue)
+            yield from fitted(start, cut, speaker)
+            yield from fitted(cut, end, speaker)
         elif words := _words(links, phonemes):
-            later_starts = [spoken.starts[at] for at in cuts.sentence_starts(start, end)]
+            later_starts = [spoken.starts[at] for at in cutter.sentence_starts(start, end)]
             yield BareChunk(
                 start=spoken.starts[start],
                 phonemes=phonemes,
-                starts_sentence=bool(cuts.sentence_starts(start - 1, start + 1)) or not start,
+                starts_sentence=bool(cutter.sentence_starts(start - 1, start + 1)) or not start,
                 packed_links=pack_links(words, _sentences(links, later_starts)),
-                is_dialogue=is_dialogue,
+                speaker=speaker,
             )
 
     said: list[BareChunk] = []
-    for start, end, is_dialogue in reading.turns():
-        starts = {max(start, reading.around(cut)[0]) for cut, _ in cuts.ranges(start, end)}
-        for span in pairwise(sorted({start, *starts, end})):
-            said += fitted(*span, is_dialogue)
+    for start, end, speaker in reading.turns():
+        cuts = {max(start, reading.around(cut)[0]) for cut, _ in cutter.ranges(start, end)}
+        for span in pairwise(sorted({start, *cuts, end})):
+            said += fitted(*span, speaker)
     return [first._replace(start=0) for first in said[:1]] + said[1:]
 
 

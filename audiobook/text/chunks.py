@@ -7,6 +7,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from audiobook.book import Block, BlockKind
+from audiobook.text.speakers import Speaker
 
 
 class Pause(StrEnum):
@@ -43,7 +44,7 @@ class Chunk:
     pause: Pause  # after it
     block_index: int  # in its chapter
     packed_links: str = field(default=pack_links((), ()), repr=False)
-    is_dialogue: bool = False  # quoted speech, where the writer was asked to set it apart
+    speaker: Speaker = Speaker.NARRATOR
 
     @property
     def words(self) -> list[Link]:

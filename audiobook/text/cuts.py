@@ -13,16 +13,17 @@ import regex
 
 from audiobook.text.normalising.rewriting import Range, Spoken
 
-_USUAL_BEATS = 46  # about 250 tokens, past which sentences are parted
+_USUAL_BEATS = 46  # about 250 tokens, past which a chunk is cut between sentences
 _MOST_BEATS = 64  # about 350 tokens, past which the model hurries, so a sentence is cut
 _FEWEST_BEATS = 5  # the model says a shorter chunk badly
+_MARGIN_PARTS = 5  # a cut inside a sentence leaves at least one such part of it on each side
 
 _KANA = r"\p{Hiragana}\p{Katakana}"
 _BEAT = regex.compile(rf"[\p{{Han}}\d]|[{_KANA}]{{1,2}}|(?:[^\W\d\p{{Han}}{_KANA}]|'){{1,8}}")
 # Each pattern ends where the next piece would start.
 # The rules have taken the dots off initials and abbreviations, so each that is left is a full stop.
 _SENTENCE_END = regex.compile(r"[.!?…][”)]* (?=[“(—' ]{0,6}[^\W\p{Ll}])")
-_CLAUSE_ENDS = (
+_CLAUSE_ENDS = (  # the best places for a cut first
     regex.compile(r"[;:!?.…—][”)]* "),
     regex.compile(r"[,”)] | (?=[(“])"),
     regex.compile(r" (?=(?:and|but|or|that|which|who|when|while|because|que|che|et|y|e|और) )"),
@@ -31,8 +32,8 @@ _CLAUSE_ENDS = (
 )
 
 
-class Cuts:
-    """The cuts in one paragraph. Every position is an offset in its spoken text."""
+class Cutter:
+    """Cuts one paragraph. Every position is an offset in its spoken text."""
 
     def __init__(self, spoken: Spoken) -> None:
         self._spoken = spoken
@@ -63,7 +64,7 @@ class Cuts:
 
     def forced_cut(self, start: int, end: int) -> int:
         """The least harmful place to cut a stretch that has to be cut."""
-        spoken, margin = self._spoken, max(1, self._count(start, end) // 5)
+        spoken, margin = self._spoken, max(1, self._count(start, end) // _MARGIN_PARTS)
         for clause_end in _CLAUSE_ENDS:
             cuts = [match.end() for match in clause_end.finditer(spoken.text, start, end - 1)]
             between_words = [cut for cut in cuts if spoken.ends[cut - 1] <= spoken.starts[cut]]

@@ -7,21 +7,19 @@ from functools import lru_cache
 
 import regex
 
-from audiobook.book import Block, Chapter, Pronunciation
+from audiobook.book import Chapter, Pronunciation
 from audiobook.events import Listener, ignore
-from audiobook.text.languages import PHONEMISING, load_phonemiser, prepare_language
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.lexicon.file import entry_line
 from audiobook.text.lexicon.matching import ENDING, spelling_of
 from audiobook.text.normalising.rewriting import Spoken
 from audiobook.text.paragraph import Paragraph
 from audiobook.text.phonemes.ipa import to_ipa
-from audiobook.text.phonemes.phonemiser import Sound, in_vocabulary
+from audiobook.text.phonemes.phonemiser import PHONEMISING, Phonetics, Sound
 
 # Without an ending such as "'s", which is no word either.
 _WORD = regex.compile(r"(?<!\w')\b\w++(?:(?:-|'(?!(?:s|d|ll)\b))\w++)*+")
 _ONE_WORD = regex.compile(r"(?!\p{Lm})[\p{L}\p{M}']{1,40}")
-_PART = regex.compile(r"[^-]+")
 
 
 @dataclass(frozen=True)
@@ -44,15 +42,16 @@ class Guess:
 def guessed_words(
     chapters: Iterable[Chapter],
     language: str,
+    phonetics: Phonetics,
     listener: Listener = ignore,
     lexicon: Lexicon = NO_LEXICON,
 ) -> list[Guess]:
     """Most frequent first, without the words that the lexicon or the book's markup settles."""
-    prepare_language(language, listener)
+    phonetics.prepare(language, listener)
     forms: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)
     for block in (block for chapter in chapters for block in chapter.blocks):
         with PHONEMISING:
-            for word, phonemes in _guesses_in(block, language, lexicon):
+            for word, phonemes in _guesses_in(Paragraph.of(block, language, lexicon), phonetics):
                 forms[word.lower()][word, phonemes] += 1
     guesses = (_merged(counts, language) for counts in forms.values())
     return sorted(guesses, key=lambda guess: (-guess.count, guess.word))
@@ -65,14 +64,14 @@ def _merged(forms: Counter[tuple[str, str]], language: str) -> Guess:
     return Guess(word, forms.total(), phonemes, language)
 
 
-def _guesses_in(block: Block, language: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
-    paragraph = Paragraph.of(block, language, lexicon)
+def _guesses_in(paragraph: Paragraph, phonetics: Phonetics) -> Iterator[tuple[str, str]]:
+    language, text = paragraph.language, paragraph.printed
     settled = {at for start, end in paragraph.marked for at in range(start, end)}
-    spoken = Spoken.of(block.text).rewritten(load_phonemiser(language).rules)
+    spoken = Spoken.of(text).rewritten(phonetics.phonemiser(language).rules)
     for word in _WORD.finditer(spoken.text):
-        for sound in _guessed_parts(word[0], language):
+        for sound in _guessed_parts(word[0], language, phonetics):
             start, end = spoken.printed_range(word.start() + sound.start, word.start() + sound.end)
-            printed = ENDING.sub("", "".join(spelling_of(block.text[start:end])))
+            printed = ENDING.sub("", "".join(spelling_of(text[start:end])))
             # A part of an address or a stammer has no printed word to itself.
             is_whole = spoken.spoken_range(start, end)[0] == word.start() + sound.start
             if is_whole and start not in settled and _ONE_WORD.fullmatch(printed):
@@ -80,13 +79,16 @@ def _guesses_in(block: Block, language: str, lexicon: Lexicon) -> Iterator[tuple
 
 
 @lru_cache(maxsize=100_000)
-def _guessed_parts(word: str, language: str) -> list[Sound]:
+def _guessed_parts(word: str, language: str, phonetics: Phonetics) -> list[Sound]:
     """Of a compound, the parts that are unknown, since an entry for one covers them all."""
-    phonemiser = load_phonemiser(language)
+    phonemiser = phonetics.phonemiser(language)
     if phonemiser.is_sure_of(word):
         return []
     guessed = [sound for sound in phonemiser.sounds(word) if sound.guessed]
     if guessed and "-" in word:
-        parts = _PART.finditer(word)
-        return [s.moved(part.start()) for part in parts for s in _guessed_parts(part[0], language)]
-    return [sound._replace(phonemes=in_vocabulary(sound.phonemes).strip()) for sound in guessed]
+        return [
+            sound.moved(part.start())
+            for part in regex.finditer("[^-]+", word)
+            for sound in _guessed_parts(part[0], language, phonetics)
+        ]
+    return [sound._replace(phonemes=phonetics.fold(sound.phonemes).strip()) for sound in guessed]

@@ -9,12 +9,13 @@ from typing import NamedTuple, Self
 import regex
 
 from audiobook.book import Block
-from audiobook.text.languages import load_phonemiser, passage_language
+from audiobook.languages import LANGUAGES, find_language
 from audiobook.text.lexicon import Lexicon
 from audiobook.text.lexicon.matching import ENDING, Occurrence
-from audiobook.text.lexicon.substitution import corrected, phonemes_of
+from audiobook.text.lexicon.substitution import phonemes_of, substituted
 from audiobook.text.normalising.rewriting import Range, Spoken
-from audiobook.text.phonemes.phonemiser import Sound
+from audiobook.text.phonemes.phonemiser import Phonetics, Sound
+from audiobook.text.speakers import Speaker
 
 _WITHOUT_OUTER_MARKS = regex.compile(r"[\w\p{Sc}](?:.*[\w\p{Sc}%°])?", regex.DOTALL)
 
@@ -44,9 +45,21 @@ def foreign_runs(block: Block, language: str) -> list[LanguageRun]:
         LanguageRun(*words.span(), code)
         for start, end, tag in marked
         if (words := _WITHOUT_OUTER_MARKS.search(block.text, start, end))
-        and (code := passage_language(tag, words[0], language))
+        and (code := _passage_language(tag, words[0], language))
         and not ENDING.match(block.text, words.end())  # an English ending makes an English word
     ]
+
+
+def _passage_language(tag: str, text: str, narrated_in: str) -> str | None:
+    """The language for a passage with a tag of its own, if it is another one that can be said.
+
+    Word processors leave tags on text in the wrong script, and those are not believed.
+    """
+    code = find_language(tag)
+    if not code or (language := LANGUAGES[code]).name == LANGUAGES[narrated_in].name:
+        return None
+    in_its_script = 2 * len(regex.findall(language.script, text)) > sum(map(str.isalpha, text))
+    return code if in_its_script and language.is_installed else None
 
 
 class Paragraph(NamedTuple):
@@ -78,23 +91,23 @@ class Paragraph(NamedTuple):
 class Reading:
     """A paragraph spelt out by the rules. Every position is an offset in its spoken text."""
 
-    def __init__(self, paragraph: Paragraph) -> None:
-        self._paragraph = paragraph
-        self._phonemiser = load_phonemiser(paragraph.language)
+    def __init__(self, paragraph: Paragraph, phonetics: Phonetics) -> None:
+        self._paragraph, self._phonetics = paragraph, phonetics
+        self._phonemiser = phonetics.phonemiser(paragraph.language)
         borders = sorted(border for stretch in paragraph.marked for border in stretch)
         spoken = Spoken.of(paragraph.printed).rewritten(self._phonemiser.rules, borders)
         for start, end, language in paragraph.foreign:
             foreign = Spoken.of(paragraph.printed[start:end], start)
-            foreign = foreign.rewritten(load_phonemiser(language).rules, borders)
+            foreign = foreign.rewritten(phonetics.phonemiser(language).rules, borders)
             spoken = spoken.spliced(*spoken.spoken_range(start, end), foreign)
         self.spoken = spoken
 
-    def turns(self) -> Iterator[tuple[int, int, bool]]:
-        """The stretches of narration and of speech, and whether each is speech."""
+    def turns(self) -> Iterator[tuple[int, int, Speaker]]:
+        """The stretches of narration and of speech, and who says each."""
         borders = [border for stretch in self._paragraph.speech for border in stretch]
         cuts = (self.around(bisect_left(self.spoken.starts, border))[0] for border in borders)
         stretches = [
-            (start, end, index % 2 == 1)
+            (start, end, Speaker.CHARACTER if index % 2 else Speaker.NARRATOR)
             for index, (start, end) in enumerate(pairwise([0, *cuts, len(self.spoken.text)]))
             if any(map(str.isalnum, self.spoken.text[start:end]))
         ]
@@ -105,12 +118,12 @@ class Reading:
 
     def around(self, cut: int) -> Range:
         """The nearest places before and after a cut that leave a lexicon's phrase whole."""
-        at = bisect_left(self._corrections, cut, key=lambda sound: sound.start)
-        if at and cut < (sound := self._corrections[at - 1]).end:
+        at = bisect_left(self._substitutes, cut, key=lambda sound: sound.start)
+        if at and cut < (sound := self._substitutes[at - 1]).end:
             return sound.start, sound.end
         return cut, cut
 
-    def runs(self, start: int, end: int) -> Iterator[LanguageRun]:
+    def _runs(self, start: int, end: int) -> Iterator[LanguageRun]:
         """The stretch, cut where its language changes."""
         first = bisect_right(self._foreign, start, key=lambda run: run.end)
         last = bisect_left(self._foreign, end, key=lambda run: run.start)
@@ -123,11 +136,11 @@ class Reading:
             yield LanguageRun(start, end, self._paragraph.language)
 
     def sounds(self, start: int, end: int) -> list[Sound]:
-        sounds = [sound for run in self.runs(start, end) for sound in self._sounds_of(run)]
-        first = bisect_left(self._corrections, start, key=lambda sound: sound.start)
-        last = bisect_right(self._corrections, end, key=lambda sound: sound.end)
-        if corrections := self._corrections[first:last]:
-            return corrected(sounds, corrections, self.spoken.text, self._phonemiser)
+        sounds = [sound for run in self._runs(start, end) for sound in self._sounds_of(run)]
+        first = bisect_left(self._substitutes, start, key=lambda sound: sound.start)
+        last = bisect_right(self._substitutes, end, key=lambda sound: sound.end)
+        if substitutes := self._substitutes[first:last]:
+            return substituted(sounds, substitutes, self.spoken.text, self._phonemiser)
         return sounds
 
     def _sounds_of(self, run: LanguageRun) -> Iterator[Sound]:
@@ -136,7 +149,8 @@ class Reading:
         start = run.end - len(words)
         if start > run.start or (text[:1].isalnum() and self.spoken.text[start - 1].isalnum()):
             yield Sound(run.start, run.start, " ")  # sets it off from the run before
-        yield from (sound.moved(start) for sound in load_phonemiser(run.language).sounds(words))
+        for sound in self._phonetics.phonemiser(run.language).sounds(words):
+            yield sound.moved(start)
 
     @cached_property
     def _foreign(self) -> list[LanguageRun]:
@@ -146,11 +160,11 @@ class Reading:
         ]
 
     @cached_property
-    def _corrections(self) -> list[Sound]:
-        corrections = []
+    def _substitutes(self) -> list[Sound]:
+        substitutes = []
         for occurrence in self._paragraph.occurrences:
             start, end = self.spoken.spoken_range(occurrence.start, occurrence.end)
             phonemes = phonemes_of(occurrence, self._phonemiser, self._paragraph.language)
             if phonemes and start < end:
-                corrections.append(Sound(start, end, phonemes))
-        return corrections
+                substitutes.append(Sound(start, end, phonemes))
+        return substitutes

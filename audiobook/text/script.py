@@ -8,10 +8,10 @@ from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunking import BareChunk, chunks_of
 from audiobook.text.chunks import Chunk, Pause, pause_between
-from audiobook.text.languages import Phonetics
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.normalising.rewriting import Range
 from audiobook.text.paragraph import Paragraph, foreign_runs
+from audiobook.text.phonemes.phonemiser import PHONEMISING, Phonetics
 from audiobook.text.speakers.dialogue import speech_in
 
 
@@ -73,7 +73,7 @@ class ScriptWriter:
                     text, phonemes = block.text[bare.start :], _closed(bare.phonemes)
                     pause = pause_between(chapter.blocks[index : index + 2])
                 links = bare.packed_links
-                yield Chunk(text.strip(), phonemes, pause, index, links, bare.is_dialogue)
+                yield Chunk(text.strip(), phonemes, pause, index, links, bare.speaker)
 
     def phonemes(self, text: str) -> str:
         """The phonemes of a line of any length."""
@@ -88,7 +88,7 @@ class ScriptWriter:
         said = None if self._afresh else self._cache.get(key)
         if said is None:
             self._prepare(paragraph.languages)
-            with self._phonetics.in_use():
+            with PHONEMISING:
                 said = chunks_of(paragraph, self._phonetics)
             self._cache.put(key, said)
         return said

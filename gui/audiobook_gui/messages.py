@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from audiobook import events, remedies
 from audiobook.errors import AudiobookError
 from audiobook.jobs.events import PassedOver, ShortOfSpace
+from audiobook.languages import LANGUAGES
 from audiobook.notices import shared_notice
 from audiobook.remedies import Message
 from audiobook.settings import Device
@@ -13,17 +14,7 @@ from audiobook.synthesis import devices
 from audiobook.synthesis.backends import BACKENDS
 
 APPLICATION = "Kokoro Audiobook"
-LANGUAGES = {
-    "en-us": "American English",
-    "en-gb": "British English",
-    "es": "Spanish",
-    "fr": "French",
-    "hi": "Hindi",
-    "it": "Italian",
-    "ja": "Japanese",
-    "pt": "Portuguese",
-    "zh": "Chinese",
-}
+LANGUAGE_TITLES = {key: LANGUAGES[key].title for key in sorted(LANGUAGES, key=lambda key: key[:2])}
 DEVICE_TITLES = {Device.AUTO: "Automatic"} | {key: each.title for key, each in BACKENDS.items()}
 
 REMEDIES = {

@@ -65,4 +65,4 @@ def test_every_control_that_takes_focus_has_a_name(user, write_book):
 
 def test_the_windows_own_constants_match_the_cores():
     assert player.OUTPUT_SAMPLE_RATE == SAMPLE_RATE
-    assert {voice.language for voice in list_voices()} == set(messages.LANGUAGES)
+    assert {voice.language for voice in list_voices()} == set(messages.LANGUAGE_TITLES)

@@ -94,3 +94,10 @@ def test_pruning_empties_the_cache_under_its_user_and_drops_other_rules(home):
     assert not in_use.get(keys[-1])
     in_use.close()
     assert cache_bytes() < size // 20
+
+
+def test_an_entry_with_other_fields_counts_as_missing():
+    cache, key = PhonemeCache(), cache_key(Paragraph("en-us", "Stored earlier."))
+    cache.put(key, [(0, "a", True, "[]", False)])
+    assert cache.get(key) is None
+    cache.close()

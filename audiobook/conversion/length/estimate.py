@@ -12,10 +12,10 @@ from audiobook.conversion.length.counting import Counts, count_text, ends_senten
 from audiobook.conversion.narrator import Narrator
 from audiobook.engines import default_voice_name, engine_of, list_voices, shares_of
 from audiobook.errors import LanguageError
+from audiobook.languages import spoken_language
 from audiobook.settings import Pauses, Settings
 from audiobook.speech import Rates
 from audiobook.text.chunks import pause_between
-from audiobook.text.languages import spoken_language
 from audiobook.text.normalising.rewriting import Range
 from audiobook.text.speakers.dialogue import speech_in
 

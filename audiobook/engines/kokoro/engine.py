@@ -30,7 +30,7 @@ from audiobook.settings import MAX_SPEED
 from audiobook.speech import Engine, Floats, LoadedModel, Rates, Voice, VoiceInfo
 
 if TYPE_CHECKING:
-    from audiobook.text.languages import Phonetics
+    from audiobook.text.phonemes.phonemiser import Phonetics
 
 NARRATOR = "narrator"
 _LIKE_THE_NARRATOR = HubVoice("", 1, 1)  # the pace of a voice that has not been measured
@@ -118,9 +118,12 @@ class Kokoro(Engine):
         return StyledVoice.of(self, name, voices[weights.index(max(weights))].language, mean)
 
     def phonetics(self) -> "Phonetics":
-        from audiobook.text.languages import Phonetics  # here, since a worker never needs it
+        # Imported here, since a worker never needs them.
+        from audiobook.text.phonemes.ipa import in_vocabulary
+        from audiobook.text.phonemes.loading import load_phonemiser, prepare_language
+        from audiobook.text.phonemes.phonemiser import Phonetics
 
-        return Phonetics(cache_tag="", max_phonemes=MAX_TOKENS)
+        return Phonetics("", MAX_TOKENS, prepare_language, load_phonemiser, in_vocabulary)
 
     def rates(self, shares: Sequence[tuple[str, float]], language: str, speed: float) -> Rates:
         known = (HUB_VOICES.get(name, _LIKE_THE_NARRATOR) for name, _ in shares)

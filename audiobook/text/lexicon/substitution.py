@@ -33,24 +33,24 @@ def phonemes_of(occurrence: Occurrence, phonemiser: Phonemiser, language: str) -
     return with_ending(phonemes, occurrence.ending, british=language == "en-gb")
 
 
-def corrected(
-    sounds: Iterable[Sound], corrections: list[Sound], text: str, phonemiser: Phonemiser
+def substituted(
+    sounds: Iterable[Sound], substitutes: list[Sound], text: str, phonemiser: Phonemiser
 ) -> list[Sound]:
-    """The sounds of `text`, with each correction in the place of those that it overlaps."""
+    """The sounds of `text`, with each substitute in the place of those that it overlaps."""
     kept = [
-        part for sound in sounds for part in _uncorrected(sound, corrections, text, phonemiser)
+        part for sound in sounds for part in _remainders(sound, substitutes, text, phonemiser)
     ] + [
         sound._replace(phonemes=sound.phonemes + " " * _is_set_off(text, sound.end))
-        for sound in corrections
+        for sound in substitutes
     ]
     return sorted(kept, key=lambda sound: sound.start)
 
 
-def _uncorrected(
-    sound: Sound, corrections: list[Sound], text: str, phonemiser: Phonemiser
+def _remainders(
+    sound: Sound, substitutes: list[Sound], text: str, phonemiser: Phonemiser
 ) -> Iterator[Sound]:
-    """What corrections leave of a sound is said afresh: the "like" of "Ahab-like"."""
-    inside = [other for other in corrections if other.start < sound.end and sound.start < other.end]
+    """What substitutes leave of a sound is said afresh: the "like" of "Ahab-like"."""
+    inside = [other for other in substitutes if other.start < sound.end and sound.start < other.end]
     if not inside:
         yield sound
         return

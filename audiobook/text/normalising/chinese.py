@@ -59,7 +59,7 @@ _NUMBERS: Rules = (
     Rule(r"\d+", lambda m: _number(m[0]), in_word=True),
 )
 
-CHINESE_RULES: Rules = (
+CHINESE: Rules = (
     *_FIGURES.rules(),
     Rule(r"(?<=\p{Han})[○〇]|[○〇](?=\p{Han})", "零", in_word=True),
     Rule(r"(\p{Han})\K々", r"\1", in_word=True),

@@ -11,11 +11,8 @@ from audiobook.text.normalising.typography import CHARACTERS, FOREIGN_INITIALS, 
 from audiobook.text.normalising.web_addresses import address_rules
 
 _FIGURE = r"(?<![\d.])\d++(?:\.\d++)?"
-_NATIVE = r"[\p{Han}\p{Hiragana}\p{Katakana}ー]"
-
-
-def _glued(pattern: str, reading: str) -> Rule:
-    return Rule(pattern, reading, in_word=True)
+LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
+_NATIVE = f"[{LETTERS}]"
 
 
 @dataclass(frozen=True)
@@ -40,8 +37,12 @@ class EastAsianFigures:
             *PUNCTUATION,
             Rule(rf"(?<=\d{_NATIVE}?|[%°])[~〜](?=\p{{Sc}}?\d)", self.words["to"], in_word=True),
             # Crosses stand for a name or a date that is withheld.
-            _glued(r"×(?=×)|(?<=×)×|(?<![\d\p{Latin})] ?)×(?=[年月日])", self.words["withheld"]),
-            _glued(r"(?<![a-zA-Z])(?i:lvl?)\.? ?(?=\d)", self.words["level"]),
+            Rule(
+                r"×(?=×)|(?<=×)×|(?<![\d\p{Latin})] ?)×(?=[年月日])",
+                self.words["withheld"],
+                in_word=True,
+            ),
+            Rule(r"(?<![a-zA-Z])(?i:lvl?)\.? ?(?=\d)", self.words["level"], in_word=True),
             *formulae.before_figures(),
             Rule(
                 rf"(?<![a-zA-Z])(?:(?=[IVX]{{2}})|(?<=第)|(?=[IVX][世章部巻卷期型])){ROMAN}(?![a-zA-Z])",
@@ -71,8 +72,8 @@ class EastAsianFigures:
             Rule(
                 r"(?<![\d:])(2[0-4]|[01]?\d):([0-5]\d)(?::([0-5]\d))?(?![\d:])", self._clock, True
             ),
-            _glued(r"(?<=\d):(?=\d)", self.names.signs["∶"]),
-            _glued(r"(?<=\d[年月日分点時%]?)[-–](?=\d)", words["to"]),
+            Rule(r"(?<=\d):(?=\d)", self.names.signs["∶"], in_word=True),
+            Rule(r"(?<=\d[年月日分点時%]?)[-–](?=\d)", words["to"], in_word=True),
             Rule(r"[¼-¾⅐-⅞]", lambda m: " " + flattened(m[0]).replace("⁄", "/"), in_word=True),
             Rule(r"(?<![\d/.])(\d{1,4})/(\d{1,4})(?![\d/])", rf"\2{words['parts']}\1", True),
             Rule(r"(?<![a-zA-Z])No\. ?(?=\d)", self.names.signs["#"]),
@@ -87,7 +88,7 @@ class EastAsianFigures:
                 self._measure,
                 in_word=True,
             ),
-            _glued(rf"(?<![a-zA-Z\d)] ?|{RAISED} ?)[-−](?=\d)", words["negative"]),
+            Rule(rf"(?<![a-zA-Z\d)] ?|{RAISED} ?)[-−](?=\d)", words["negative"], in_word=True),
         )
 
     def _clock(self, match: Match) -> str:

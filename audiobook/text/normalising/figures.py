@@ -14,6 +14,11 @@ def roman_value(numeral: str) -> int:
     return sum(-v if v < after else v for v, after in zip(values, following, strict=True))
 
 
+def value_of(number: str) -> int:
+    """The value of a number in digits or in Roman numerals."""
+    return int(number) if number.isdigit() else roman_value(number)
+
+
 def only_digits(figure: str) -> str:
     return regex.sub(r"\D", "", figure)
 

@@ -3,12 +3,10 @@
 from num2words import num2words
 
 from audiobook.text.normalising import symbol_names
-from audiobook.text.normalising.east_asian_figures import EastAsianFigures
+from audiobook.text.normalising.east_asian_figures import LETTERS, EastAsianFigures
 from audiobook.text.normalising.figures import is_code
 from audiobook.text.normalising.rewriting import Match, Rule, Rules, one_of, table
 from audiobook.text.normalising.typography import leftovers
-
-LETTERS = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 
 _KANJI_FIGURE = "[一二三四五六七八九十百千万]"
 _FIGURES = EastAsianFigures(
@@ -89,4 +87,4 @@ _NUMBERS: Rules = (
     Rule(r"\d+", lambda m: _number(m[0]), in_word=True),
 )
 
-JAPANESE_RULES: Rules = (*_FIGURES.rules(), *_NUMBERS, *leftovers(LETTERS))
+JAPANESE: Rules = (*_FIGURES.rules(), *_NUMBERS, *leftovers(LETTERS))

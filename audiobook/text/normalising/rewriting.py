@@ -1,4 +1,4 @@
-"""The engine under every table of reading rules: it rewrites text and remembers what was there."""
+"""Applies reading rules to a text, and remembers the printed characters behind each change."""
 
 from array import array
 from bisect import bisect_left, bisect_right
@@ -48,7 +48,7 @@ class Rule:
 
 @dataclass(frozen=True)
 class Where:
-    """Rules that only text with `sign` in it can need. Most paragraphs skip most rules so."""
+    """Rules that only text with `sign` in it can need. Other text skips them all."""
 
     sign: str
     rules: "Rules"
@@ -126,7 +126,9 @@ class Spoken:
         pieces, starts, ends = [], array("I"), array("I")
         kept_from = 0
         for start, end, reading in edits:
-            origin = self.printed_range(start, end) if start < end else self._seam(start)
+            origin = (
+                self.printed_range(start, end) if start < end else self._insertion_origin(start)
+            )
             pieces += [self.text[kept_from:start], reading]
             starts += self.starts[kept_from:start] + array("I", [origin[0]]) * len(reading)
             ends += self.ends[kept_from:start] + array("I", [origin[1]]) * len(reading)
@@ -134,6 +136,6 @@ class Spoken:
         text = "".join(pieces) + self.text[kept_from:]
         return Spoken(text, starts + self.starts[kept_from:], ends + self.ends[kept_from:])
 
-    def _seam(self, position: int) -> tuple[int, int]:
-        """The origin of an insertion: it belongs to the character before it."""
+    def _insertion_origin(self, position: int) -> tuple[int, int]:
+        """Inserted text belongs to the printed character before it."""
         return self.printed_range(position - 1, position) if position else (self.starts[0],) * 2

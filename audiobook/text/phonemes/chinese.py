@@ -8,15 +8,14 @@ import regex
 from misaki.zh import ZHG2P
 from pypinyin import Style, lazy_pinyin
 
-from audiobook.text.normalising.chinese import CHINESE_RULES
+from audiobook.text.normalising.rewriting import Rules
 from audiobook.text.phonemes.espeak import guess_english
 from audiobook.text.phonemes.phonemiser import Sound, phrase_by_phrase
 
 
 class Chinese:
-    rules = CHINESE_RULES
-
-    def __init__(self) -> None:
+    def __init__(self, language: str, rules: Rules) -> None:
+        self.rules = rules
         jieba.setLogLevel(logging.CRITICAL)
         self._segmenter = jieba.Tokenizer()
         # Built here, because jieba would trust a cache file that is hardly quicker to load.
@@ -49,7 +48,3 @@ def _syllable(pinyin: str) -> str:
     if regex.fullmatch(r"[a-zêü]+\d", pinyin):
         return str(ZHG2P.py2ipa(pinyin))
     return guess_english(pinyin.rstrip("5"))
-
-
-def load(language: str) -> Chinese:
-    return Chinese()

@@ -1,33 +1,23 @@
 """The languages that espeak says whole: Spanish, French, Italian, Portuguese and Hindi."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
 
 import regex
 
-from audiobook.text.normalising.hindi import HINDI
 from audiobook.text.normalising.rewriting import Rules
-from audiobook.text.normalising.romance.tables import FRENCH, ITALIAN, PORTUGUESE, SPANISH
 from audiobook.text.phonemes import espeak
 from audiobook.text.phonemes.phonemiser import Sound, phrase_by_phrase
 
-_VOICES = {
-    "es": ("es", SPANISH.rules()),
-    "fr": ("fr-fr", FRENCH.rules()),
-    "it": ("it", ITALIAN.rules()),
-    "pt": ("pt-br", PORTUGUESE.rules()),
-    "hi": ("hi", HINDI),
-}
+_VOICES = {"fr": "fr-fr", "pt": "pt-br"}  # where espeak's name for a language is not ours
 # Before a word from the lexicon or another language, "l'" stands alone, and espeak would spell it.
 _ELIDED = regex.compile(r"(?i)(?:qu|[cdjlmnstv])'$")
 
 
-@dataclass(frozen=True)
 class EspeakLanguage:
-    voice: str  # espeak's
-    rules: Rules
+    def __init__(self, language: str, rules: Rules) -> None:
+        self.voice, self.rules = _VOICES.get(language, language), rules
 
     def sounds(self, text: str) -> Iterator[Sound]:
         return phrase_by_phrase(text, self._words)
@@ -66,7 +56,3 @@ def _shared_out(said: str, alone: list[str]) -> list[str]:
         share if any(map(str.isalpha, share)) else word
         for share, word in zip(shares, alone, strict=True)
     ]
-
-
-def load(language: str) -> EspeakLanguage:
-    return EspeakLanguage(*_VOICES[language])

@@ -1,4 +1,4 @@
-"""Between IPA as dictionaries print it and the model's own symbols."""
+"""Between IPA as dictionaries print it and misaki's alphabet, which the model reads."""
 
 import unicodedata
 from functools import cache
@@ -6,8 +6,17 @@ from functools import cache
 import regex
 
 from audiobook.text.normalising.rewriting import one_of, table
-from audiobook.text.phonemes.phonemiser import SYMBOLS, in_vocabulary
 
+# The alphabet of misaki, in which the phonemisers here and the lexicons write.
+SYMBOLS = frozenset(
+    ';:,.!?—…"()“” \u0303ʣʥʦʨᵝꭧAIOQSTWYᵊabcdefhijklmnopqrstuvwxyz'
+    "ɑɐɒæβɔɕçɖðʤəɚɛɜɟɡɥɨɪʝɯɰŋɳɲɴøɸθœɹɾɻʁɽʂʃʈʧʊʋʌɣɤχʎʒʔˈˌːʰʲ↓→↗↘ᵻ"
+)
+# For each symbol of IPA that the alphabet lacks, the nearest that it has.
+_NEAREST = str.maketrans(
+    {"g": "ɡ", "ɫ": "l", "ɬ": "l", "ɭ": "l", "ʀ": "ʁ", "ɦ": "h", "ʐ": "ʒ", "ʑ": "ʒ", "ɝ": "ɜɹ"}
+    | {"ʏ": "y", "ɵ": "ə", "ɘ": "ə", "ʉ": "u", "ʍ": "w", "ɱ": "m"}
+)
 _VOWEL = "[AIOQWYaeiouyæøœɐɑɒɔəɚɛɜɤɨɪɯʊʌᵊᵻ]"
 _FULL_VOWEL = rf"(?![əɚᵊᵻ]){_VOWEL}"
 _SYLLABLE_BREAK = "."
@@ -37,6 +46,15 @@ _HABITS = {
 _FIRST_VOWEL = rf"(?<!{_FULL_VOWEL}\S*)(?={_FULL_VOWEL})"
 _UNMARKED_STRESS = {"fr": rf"(?={_FULL_VOWEL}(?!\S*{_FULL_VOWEL}))", "ja": None, "zh": None}
 _SPELT_OUT = {symbol: ipa for ipa, symbol in (_JOINED | {"ɾ": "T"}).items()}
+
+
+def in_vocabulary(phonemes: str) -> str:
+    """Fold phonemes into the model's symbols, dropping the diacritics that it does not know."""
+    parts = (
+        symbol if symbol in SYMBOLS else unicodedata.normalize("NFD", symbol)
+        for symbol in phonemes.translate(_NEAREST)
+    )
+    return "".join(symbol for symbol in "".join(parts) if symbol in SYMBOLS)
 
 
 def foreign_symbols(ipa: str) -> list[str]:

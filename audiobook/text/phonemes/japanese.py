@@ -9,7 +9,8 @@ import unidic_lite
 from fugashi import Tagger
 from misaki.cutlet import HEPBURN, Cutlet
 
-from audiobook.text.normalising.japanese import JAPANESE_RULES, LETTERS
+from audiobook.text.normalising.east_asian_figures import LETTERS
+from audiobook.text.normalising.rewriting import Rules
 from audiobook.text.phonemes.espeak import guess_english
 from audiobook.text.phonemes.phonemiser import Sound, phrase_by_phrase
 
@@ -21,9 +22,10 @@ _USUAL_READINGS = {"私": "βataɕi", "日本": "ɲihoɴ"}
 
 
 class Japanese(Cutlet):  # type: ignore[misc]
-    rules = JAPANESE_RULES
+    """misaki has no public call for single words, so two of its private methods are overridden."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str, rules: Rules) -> None:
+        self.rules = rules
         # Left to itself, MeCab prefers the package `unidic`, which installs without its data.
         dictionary = Path(unidic_lite.DICDIR).as_posix()
         self.tagger = Tagger(f'-d "{dictionary}" -r "{dictionary}/mecabrc"')
@@ -88,7 +90,3 @@ class Japanese(Cutlet):  # type: ignore[misc]
         phonemes: str = super()._romaji_word(word)
         self._heard.append((word.surface, phonemes))
         return phonemes
-
-
-def load(language: str) -> Japanese:
-    return Japanese()

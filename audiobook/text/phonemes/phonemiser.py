@@ -1,11 +1,12 @@
-"""What each language provides: rules that spell its text out, and the sounds of the result."""
+"""What an engine provides for each language: rules that spell text out, and its sounds."""
 
-import unicodedata
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, Protocol
 
 import regex
 
+from audiobook.events import Listener
 from audiobook.text.normalising.rewriting import Rules
 from audiobook.text.normalising.typography import MARKS
 
@@ -34,26 +35,19 @@ class Phonemiser(Protocol):
         """Quickly, whether a word needs no guess. It may doubt one that turns out to need none."""
 
 
-# The alphabet of misaki, in which the phonemisers here and the lexicons write.
-SYMBOLS = frozenset(
-    ';:,.!?—…"()“” \u0303ʣʥʦʨᵝꭧAIOQSTWYᵊabcdefhijklmnopqrstuvwxyz'
-    "ɑɐɒæβɔɕçɖðʤəɚɛɜɟɡɥɨɪʝɯɰŋɳɲɴøɸθœɹɾɻʁɽʂʃʈʧʊʋʌɣɤχʎʒʔˈˌːʰʲ↓→↗↘ᵻ"
-)
-# Symbols of IPA that the model lacks -> the nearest that it has.
-_NEAREST = str.maketrans(
-    {"g": "ɡ", "ɫ": "l", "ɬ": "l", "ɭ": "l", "ʀ": "ʁ", "ɦ": "h", "ʐ": "ʒ", "ʑ": "ʒ", "ɝ": "ɜɹ"}
-    | {"ʏ": "y", "ɵ": "ə", "ɘ": "ə", "ʉ": "u", "ʍ": "w", "ɱ": "m"}
-)
+class Phonetics(NamedTuple):
+    """How one engine wants text turned into phonemes."""
+
+    cache_tag: str  # sets its entries in the phoneme cache apart from other engines'
+    max_phonemes: int  # in one chunk
+    prepare: Callable[[str, Listener], None]  # fetches what a language needs, or raises
+    phonemiser: Callable[[str], Phonemiser]  # for a language; it is asked often, so it must cache
+    fold: Callable[[str], str]  # brings phonemes, a lexicon's too, into the engine's symbols
+
+
+# A process has one phonemiser a language, and espeak and MeCab serve one thread at a time.
+PHONEMISING = threading.Lock()
 _PHRASE_OR_MARK = regex.compile(rf"(?P<mark>[{MARKS}] ?)|[^{MARKS}]+")
-
-
-def in_vocabulary(phonemes: str) -> str:
-    """Fold phonemes into the model's symbols, dropping the diacritics that it does not know."""
-    parts = (
-        symbol if symbol in SYMBOLS else unicodedata.normalize("NFD", symbol)
-        for symbol in phonemes.translate(_NEAREST)
-    )
-    return "".join(symbol for symbol in "".join(parts) if symbol in SYMBOLS)
 
 
 def phrase_by_phrase(text: str, words_of: Callable[[str], Iterable[Sound]]) -> Iterator[Sound]:

@@ -119,14 +119,15 @@ class BackgroundService(Service):
         book = _book(path, settings, self.listener)
         # Without this book's corrections, so that a corrected name stays in the list.
         lexicon = lexicon_for(None, Settings()).with_hints(book.pronunciations)
-        language = choose_narrator(book.metadata.language, settings, self.listener).language
+        narrator = choose_narrator(book.metadata.language, settings, self.listener)
         chapters = choose_chapters(book, settings.chapters)
-        guesses = guessed_words(chapters, language, self.listener, lexicon)
+        phonetics = narrator.voice.engine.phonetics()
+        guesses = guessed_words(chapters, narrator.language, phonetics, self.listener, lexicon)
         return [Name(guess.word, guess.count, guess.entry.ipa or "") for guess in guesses]
 
     def voices(self, voice: str | None, language: str) -> VoiceList:
         from audiobook.engines import list_voices, parse_blend
-        from audiobook.text.languages import spoken_language
+        from audiobook.languages import spoken_language
 
         voices = (VoiceFacts(each.name, each.language, each.gender) for each in list_voices())
         spoken = spoken_language("en")
@@ -150,6 +151,7 @@ class BackgroundService(Service):
         """Load the model and the phonemiser, unless that would start the big download."""
         from audiobook.conversion.narrator import choose_narrator
         from audiobook.engines import engine_of
+        from audiobook.text.phonemes.phonemiser import PHONEMISING
 
         if self.has_model():
             self._pool.start(engine_of())
@@ -157,7 +159,7 @@ class BackgroundService(Service):
                 narrator = choose_narrator(language, settings, ignore)
                 phonetics = narrator.voice.engine.phonetics()
                 phonetics.prepare(narrator.language, self.listener)
-                with phonetics.in_use():
+                with PHONEMISING:
                     phonetics.phonemiser(narrator.language)
 
     def has_model(self) -> bool:

@@ -5,10 +5,11 @@ from typing import Any
 
 from PySide6.QtWidgets import QFileDialog, QFormLayout, QLineEdit
 
+from audiobook import languages
 from audiobook.book import Notes
 from audiobook.settings import Format, Pauses, Settings, Subtitles
 from audiobook_gui.choices.form import Form, add_field, fields
-from audiobook_gui.messages import DEVICE_TITLES, LANGUAGES
+from audiobook_gui.messages import DEVICE_TITLES
 from audiobook_gui.ui.widgets import STRETCH, Button, card, column, framed, lay_out, row
 
 # A field of Settings, its name, and its values. With no values it is on or off.
@@ -32,12 +33,11 @@ _PLAIN: tuple[_Field, ...] = (
 )
 _PAUSES = {"0.7": "Shorter", "1": "Usual", "1.5": "Longer", "2": "Twice as long"}
 _BITRATES = {n: f"{n} kb/s" for n in (24, 32, 48, 64, 96, 128)}
-_LANGUAGES = {tag[:2]: name.split()[-1] for tag, name in LANGUAGES.items()}
 _ADVANCED: tuple[_Field, ...] = (
     ("pauses", "Pauses", {Pauses.parse(factor): name for factor, name in _PAUSES.items()}),
     ("bitrate", "Bitrate", {None: "Automatic"} | _BITRATES),
     ("device", "Device", DEVICE_TITLES),
-    ("language", "Language", {None: "As the book says"} | _LANGUAGES),
+    ("language", "Language", {None: "As the book says"} | dict(sorted(languages.NAMES.items()))),
     ("one_file", "One file, however long", {}),
     ("afresh", "Speak it all again, using no stored audio", {}),
     ("sample", "Only a sample of one minute", {}),

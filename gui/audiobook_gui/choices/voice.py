@@ -5,13 +5,14 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QFormLayout, QTreeView
 
+from audiobook.languages import LANGUAGES, spoken_language
 from audiobook.settings import MAX_SPEED, MIN_SPEED, Settings
 from audiobook_gui.background.client import Background
 from audiobook_gui.background.preview import Preview
 from audiobook_gui.background.replies import Outline, VoiceFacts, VoiceList
 from audiobook_gui.background.service import BackgroundService
 from audiobook_gui.choices.form import Choice, Form, add_field, fields, slider
-from audiobook_gui.messages import LANGUAGES
+from audiobook_gui.messages import LANGUAGE_TITLES
 from audiobook_gui.ui import widgets
 from audiobook_gui.ui.icons import icon
 from audiobook_gui.ui.table import Column, Index, Role, Table, show_table
@@ -22,16 +23,6 @@ _AUTOMATIC = VoiceFacts("", "", "")
 _SPEED_STEPS = 20  # slider steps for a speed of 1
 _SHARE_STEPS = 10
 _FIRST_SHARE = 0.3  # of a second voice, until the user moves the slider
-_SENTENCES = {
-    "en": "The rain had stopped by evening, and she opened the book where she had left it.",
-    "es": "Al anochecer dejó de llover, y ella abrió el libro por donde lo había dejado.",
-    "fr": "Le soir, la pluie avait cessé, et elle rouvrit le livre là où elle l’avait laissé.",
-    "hi": "शाम तक बारिश रुक गई, और उसने किताब वहीं से खोली जहाँ छोड़ी थी।",
-    "it": "Verso sera smise di piovere, e lei riaprì il libro dove l’aveva lasciato.",
-    "ja": "夕方には雨がやみ、彼女は読みかけの本を開いた。",
-    "pt": "Ao anoitecer a chuva parou, e ela abriu o livro onde o tinha deixado.",
-    "zh": "傍晚雨停了，她翻开了那本还没读完的书。",
-}
 
 
 class _Voices(Table[VoiceFacts]):
@@ -56,7 +47,7 @@ class VoiceForm(Form):
         self._field = "voice" if for_one_book else "usual_voice"
         self._outline: Outline | None = None
         self._voices: dict[str, VoiceFacts] = {}
-        self.language = Choice("Language of the voices", LANGUAGES)
+        self.language = Choice("Language of the voices", LANGUAGE_TITLES)
         self.table, self.list = _Voices(), QTreeView(headerHidden=True)
         show_table(self.list, self.table, "Voices")
         chooser = card(column(self.language, self.list), 10)
@@ -132,7 +123,7 @@ class VoiceForm(Form):
     def _offer_partners(self, partner: str | None) -> None:
         """The voices of the language in view come first."""
         voices = sorted(self._voices.values(), key=lambda v: v.language != self.language.value)
-        named = {v.name: f"{v.title} ({LANGUAGES[v.language]})" for v in voices}
+        named = {v.name: f"{v.title} ({LANGUAGE_TITLES[v.language]})" for v in voices}
         others = {name: title for name, title in named.items() if name != self.table.chosen}
         self.partner.offer({None: "No other voice"} | others)
         self.partner.display(partner if partner in others else None)
@@ -172,7 +163,7 @@ class VoiceForm(Form):
         if book := self._outline:
             self.sentence.setText(book.dialogue if self.settings.dialogue_voice else book.sentence)
         else:
-            self.sentence.setText(_SENTENCES[self._book_language()])
+            self.sentence.setText(LANGUAGES[spoken_language(self._book_language())].sample)
 
     def _chosen(self) -> VoiceFacts:
         return self._voices.get(self.table.chosen, _AUTOMATIC)

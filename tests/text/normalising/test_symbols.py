@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from audiobook.text.languages import load_phonemiser
 from audiobook.text.normalising import symbol_names
 from audiobook.text.normalising.rewriting import Spoken
+from audiobook.text.phonemes.loading import load_phonemiser
 
 LANGUAGES = ["en-us", "es", "fr", "it", "pt", "hi", "zh", "ja"]
 NAMES = [each for each in vars(symbol_names).values() if isinstance(each, symbol_names.SymbolNames)]

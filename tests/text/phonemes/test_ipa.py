@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.phonemes.espeak import guess_english
-from audiobook.text.phonemes.ipa import foreign_symbols, from_ipa, to_ipa
-from audiobook.text.phonemes.phonemiser import SYMBOLS, in_vocabulary
+from audiobook.text.phonemes.ipa import SYMBOLS, foreign_symbols, from_ipa, in_vocabulary, to_ipa
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from audiobook.book import Block, BlockKind
 from audiobook.reading import read_book
 from audiobook.text.chunks import Pause
+from audiobook.text.speakers import Speaker
 from audiobook.text.speakers.dialogue import speech_in
 
 # Model-labelled. Each row has a book, a paragraph's hash, and the offsets of its speech.
@@ -76,12 +77,14 @@ def test_stretches_are_in_order_and_never_swallow_the_chapter(texts):
 def test_speech_and_narration_get_chunks_of_their_own(chunks_of):
     printed = "“Well,” he said. “…” She left. “Yes.” “No!”"
     chunks = chunks_of(printed, dialogue=True)
-    assert [(chunk.text, chunk.is_dialogue, chunk.pause) for chunk in chunks] == [
-        ("“Well,”", True, Pause.CLAUSE),
-        ("he said. “…” She left.", False, Pause.SENTENCE),
-        ("“Yes.” “No!”", True, Pause.PARAGRAPH),
+    assert [(chunk.text, chunk.speaker, chunk.pause) for chunk in chunks] == [
+        ("“Well,”", Speaker.CHARACTER, Pause.CLAUSE),
+        ("he said. “…” She left.", Speaker.NARRATOR, Pause.SENTENCE),
+        ("“Yes.” “No!”", Speaker.CHARACTER, Pause.PARAGRAPH),
     ]
-    assert [(chunk.text, chunk.is_dialogue) for chunk in chunks_of(printed)] == [(printed, False)]
+    assert [(chunk.text, chunk.speaker) for chunk in chunks_of(printed)] == [
+        (printed, Speaker.NARRATOR)
+    ]
 
 
 @pytest.mark.parametrize("name", sorted({name for name, _, _ in LABELS}))

@@ -1,4 +1,4 @@
-"""Titles, addresses, references, Latin tags and initials.
+"""Titles, kinds of street, references, Latin tags and initials.
 
 Letters that are said by name come out joined by dots, with none at the end: "U.S.A".
 """

@@ -19,7 +19,7 @@ _CODA = r"[lmnrs]?[^aeiouq]|[cgpst]h|ck|[nrt]ch|[nr]th|ght|[cfp]t|ff|t[tz]|mph"
 _VOWELS = r"[aeiouy]{1,3}"
 _SAYABLE = rf"(?!y[^aeiou])(?:{_ONSET})?{_VOWELS}(?:[^aeiouy]{{1,4}}{_VOWELS}){{0,9}}(?:{_CODA})?s?"
 _SHORTEST_NAME = 4  # letters; alone, a shorter word that no dictionary has is an initialism
-_LONGEST_INITIALISM = 6
+_LONGEST_INITIALISM = 6  # letters
 _CAPITALS = r"\b\p{Lu}{2,}\b"
 _GAP = r"\W{1,3}(?:[IA] )?"
 

@@ -2,7 +2,7 @@
 
 from audiobook.text.normalising.english.context import DOT
 from audiobook.text.normalising.english.numbers import cardinal, ordinal
-from audiobook.text.normalising.figures import ROMAN, roman_value
+from audiobook.text.normalising.figures import ROMAN, value_of
 from audiobook.text.normalising.rewriting import Match, Rule, Rules, Where, one_of, table
 from audiobook.text.phonemes.english.dictionary import LETTER_A
 
@@ -34,17 +34,13 @@ _FORMATS = table("""
 """)
 
 
-def _value(number: str) -> int:
-    return int(number) if number.isdigit() else roman_value(number)
-
-
 def _subsection(match: Match) -> str:
     return f" {LETTER_A if match[1] == 'a' else match[1].upper()} "
 
 
 def _verses(match: Match) -> str:
     """In words, so that no later rule takes chapter and verse for a time or a decimal."""
-    said = f"{cardinal(_value(match['chapter']))} {cardinal(int(match['verse']))}"
+    said = f"{cardinal(value_of(match['chapter']))} {cardinal(int(match['verse']))}"
     return f"{said} to {cardinal(match['last'])}" if match["last"] else said
 
 
@@ -59,7 +55,7 @@ _BIBLE: Rules = (
     ),
     Rule(
         rf"\b([123]|I{{1,3}}) ?(?={_IN_PARTS} {_CHAPTER}{_AND_VERSE}|Corinthians|Thessalonians)",
-        lambda m: ordinal(_value(m[1])) + " ",
+        lambda m: ordinal(value_of(m[1])) + " ",
     ),
     Rule(
         rf"(?<=\b{one_of(_BOOKS)} )(?=\d+[:.]\d|[a-z]|[A-Z]+\.)(?P<chapter>{_CHAPTER}){_AND_VERSE}"

@@ -12,7 +12,7 @@ from audiobook.text.normalising.english.postal_addresses import STATES, STREETS
 from audiobook.text.normalising.english.quantities import FRACTION_FORMS, PRIMES
 from audiobook.text.normalising.english.references import REFERENCES, SCRIPTURE
 from audiobook.text.normalising.english.roman_numerals import NUMERALS
-from audiobook.text.normalising.english.spelling import ADDRESSES, SPELLINGS, SYMBOLS
+from audiobook.text.normalising.english.spelling import SPELLINGS, SYMBOLS, WEB_ADDRESSES
 from audiobook.text.normalising.formula_notation import NOTATION
 from audiobook.text.normalising.formulae import Formulae
 from audiobook.text.normalising.rewriting import Rule, Rules, Where
@@ -36,10 +36,10 @@ _QUANTITIES = (
 )
 
 
-def english_rules(british: bool) -> Rules:
+def _rules(british: bool) -> Rules:
     return (
         *CHARACTERS,
-        *ADDRESSES,
+        *WEB_ADDRESSES,
         *NOTATION,
         Where(_FIGURE, PRIMES),
         Where(r"\b[A-FS][-−]|★", RANKS),
@@ -61,3 +61,6 @@ def english_rules(british: bool) -> Rules:
         Rule(f"{BRITISH_AND} ", "and " if british else ""),
         *leftovers(),
     )
+
+
+AMERICAN, BRITISH = _rules(british=False), _rules(british=True)

@@ -1,4 +1,4 @@
-"""What is not spelt as the dictionary has it: addresses, stammers, old spellings and symbols."""
+"""What is not spelt as the dictionary has it: links, stammers, old spellings and symbols."""
 
 import regex
 from anyascii import anyascii
@@ -56,7 +56,7 @@ def _without_ornament(match: Match) -> str | None:
     return _first_known(anyascii(match[0]), anyascii(regex.sub("[æœ]", "e", match[0])))
 
 
-ADDRESSES = address_rules(_IN_ADDRESS)
+WEB_ADDRESSES = address_rules(_IN_ADDRESS)
 
 _HYPHENS: Rules = (
     Rule(r"\bI\K-(?=I\b)", ", "),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import regex
 
-from audiobook.text.normalising.figures import ROMAN, roman_value
+from audiobook.text.normalising.figures import ROMAN, roman_value, value_of
 from audiobook.text.normalising.formula_notation import NOTATION
 from audiobook.text.normalising.formulae import Formulae
 from audiobook.text.normalising.rewriting import Match, Rule, Rules, Where, one_of
@@ -139,9 +139,8 @@ class Conventions:
         return name.title().endswith(_FEMININE_NAMES)
 
     def _marked_ordinal(self, match: Match) -> str:
-        count, numbers = match["count"], self.figures.numbers
-        value = int(count) if count.isdigit() else roman_value(count)
-        words = numbers.ordinal(value, bool(match["feminine"]))
+        numbers = self.figures.numbers
+        words = numbers.ordinal(value_of(match["count"]), bool(match["feminine"]))
         if regex.search(r"\dn?de?s?$", match[0]) and numbers.language == "fr":
             return "seconde" if match["feminine"] else "second"
         has_noun = match["next"] and match["next"].lower() not in numbers.little_words.split()

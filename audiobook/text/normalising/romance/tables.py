@@ -39,7 +39,7 @@ SPANISH = Conventions(
     feminine=r"\.?ª|(?<=\d)\.?(?:e?ra|da|ta|ma|va)",
     last_ordinal_ruler=10,
     before_noun=((r"(primer|tercer)o$", r"\1"),),
-)
+).rules()
 
 FRENCH = Conventions(
     figures=FRENCH_FIGURES,
@@ -62,7 +62,7 @@ FRENCH = Conventions(
     masculine=r"(?:er|e|ème|eme|è|ième|(?<=\b2)n?d)s?",
     feminine=r"(?:re|ère|ere|(?<=\b2)n?de)s?",
     last_ordinal_ruler=1,
-)
+).rules()
 
 ITALIAN = Conventions(
     figures=ITALIAN_FIGURES,
@@ -88,7 +88,7 @@ ITALIAN = Conventions(
     ordinal_labels="capitolo libro parte tomo atto scena canto secolo volume",
     # "I Malavoglia", "I promessi sposi"
     article=r"I (?:\p{Lu}\p{Ll}|(?!d[ae]i|[ns][eu]i|poi|cui|qui|quasi)\p{Ll}{2,}i\b|(?:due|tre) )",
-)
+).rules()
 
 PORTUGUESE = Conventions(
     figures=PORTUGUESE_FIGURES,
@@ -112,4 +112,4 @@ PORTUGUESE = Conventions(
     feminine=r"\.?ª",
     last_ordinal_ruler=10,
     ordinal_labels="século",
-)
+).rules()

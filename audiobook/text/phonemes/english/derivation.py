@@ -119,7 +119,7 @@ class Derivation:
             return with_ending(said, "ed" if suffix == "ed" else "s", self.british)
         sound = in_accent(_SUFFIXES[suffix], self.british)
         if "ˈ" in sound:
-            said = _demoted(said)
+            said = demoted(said)
         if suffix == "ly":
             said = regex.sub("(?<=b)[ᵊə]l$|l$", "", regex.sub("(?<![ˈˌ])i$", "ə", said))
         return _joined(stem, said, sound)
@@ -144,7 +144,7 @@ class Derivation:
             if not _CHANCE_CUT.search(f"{head}-{tail}"):
                 first = self.common_form(head)
                 if first and "ˈ" in first and (second := self.common_form(tail)):
-                    yield _joined(head, first, _demoted(second))
+                    yield _joined(head, first, demoted(second))
 
 
 def _stems(base: str, suffix: str) -> list[str]:
@@ -165,7 +165,8 @@ def _stems(base: str, suffix: str) -> list[str]:
     return [base + "e"] if is_short_syllable else [base + "e", base]
 
 
-def _demoted(phonemes: str) -> str:
+def demoted(phonemes: str) -> str:
+    """With its main stress made a secondary one."""
     return phonemes.replace("ˌ", "").replace("ˈ", "ˌ")
 
 

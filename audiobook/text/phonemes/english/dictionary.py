@@ -8,9 +8,10 @@ from typing import Any
 from misaki.en import Lexicon, TokenContext, apply_stress
 
 from audiobook.text.phonemes.english.accents import in_accent
+from audiobook.text.phonemes.english.endings import with_ending
 from audiobook.text.phonemes.english.supplement import corrected_entries, supplement_entry
 
-_SILVER = 3  # misaki's rating of a sound from its second dictionary
+GUESSED, LOOKED_UP, CERTAIN = 2, 3, 4  # misaki's ratings of a sound
 LETTER_A = "eigh"  # a spelling that cannot be taken for the article
 
 # Words of books that misaki lacks and espeak spells out or garbles, in symbols of both accents.
@@ -50,13 +51,13 @@ class _EitherCase(dict[str, Any]):
     """Finds "Word" under "word" and the reverse, for which misaki copies every entry."""
 
     def __contains__(self, word: Any) -> bool:
-        return super().__contains__(word) or super().__contains__(self._twin(word))
+        return super().__contains__(word) or super().__contains__(self._other_case(word))
 
     def get(self, word: str, default: Any = None) -> Any:
-        return super().get(word if super().__contains__(word) else self._twin(word), default)
+        return super().get(word if super().__contains__(word) else self._other_case(word), default)
 
     @staticmethod
-    def _twin(word: str) -> str:
+    def _other_case(word: str) -> str:
         if len(word) > 1 and word == word.capitalize():
             return word.lower()
         return word.capitalize() if len(word) > 1 and word == word.lower() else word
@@ -77,6 +78,10 @@ class Dictionary(Lexicon):  # type: ignore[misc]
         is_entry = word in self.golds or word in self.silvers
         return self.lookup(word, tag, None, None)[0] if is_entry else None
 
+    def say(self, word: str, tag: str) -> str:
+        """The sounds of a word alone, which may have an ending. Empty if it is not known."""
+        return self.get_word(word, tag, None, TokenContext())[0] or ""
+
     def get_word(
         self, word: str, tag: str, stress: float | None, ctx: TokenContext
     ) -> tuple[str | None, int | None]:
@@ -84,7 +89,7 @@ class Dictionary(Lexicon):  # type: ignore[misc]
         name = word.removesuffix("'s")
         if self._may_be_misread(name, tag) and (neutral := supplement_entry(name)):
             said = apply_stress(in_accent(neutral, self.british), stress)
-            return (said if name == word else self._s(said)), _SILVER
+            return with_ending(said, word[len(name) + 1 :], self.british), LOOKED_UP
         found: tuple[str | None, int | None] = super().get_word(word, tag, stress, ctx)
         return found
 

@@ -24,26 +24,12 @@ _TOPIC_FADING = 0.3  # the power of its distance by which a word counts less
 _TOPIC_DAMPING = 64  # half a word vector's length, which keeps the topic of a few words faint
 _TOPIC_LENGTH = 35  # against about 6 for each of the tagger's vectors
 _AUXILIARIES = (
-    ("have", "has", "had", "having"),
-    ("am", "is", "are", "was", "were", "be", "been", "being"),
-    (
-        "to",
-        "do",
-        "does",
-        "did",
-        "will",
-        "would",
-        "shall",
-        "should",
-        "can",
-        "could",
-        "may",
-        "might",
-        "must",
-    ),
+    "have has had having",
+    "am is are was were be been being",
+    "to do does did will would shall should can could may might must",
 )
 _BETWEEN_TAGS = ("RB", "PRP")  # of the words that may stand between an auxiliary and its verb
-_AUXILIARY_LENGTH = 15
+_AUXILIARY_LENGTH = 15  # of its vector, as for the topic
 _CLAUSE_ENDS = frozenset('.!?;:“”"')
 _TENSES = {"VBD": "past", "VBN": "past", "VBP": "present", "VBZ": "present", "MD": "modal"}
 
@@ -139,4 +125,5 @@ def _verbs(before: list[Token], after: list[Token]) -> Iterator[str]:
 def _auxiliary(before: list[Token]) -> NDArray[np.float32]:
     """Which kind of auxiliary governs the word, as in "have you ever read"."""
     governor = next((token.norm_ for token in before if token.tag_ not in _BETWEEN_TAGS), "")
-    return np.array([governor in kind for kind in _AUXILIARIES], np.float32) * _AUXILIARY_LENGTH
+    governs = [governor in kind.split() for kind in _AUXILIARIES]
+    return np.array(governs, np.float32) * _AUXILIARY_LENGTH

@@ -16,7 +16,7 @@ from misaki.en import TokenContext, apply_stress
 from numpy.typing import NDArray
 from spacy.tokens import Token
 
-from audiobook.text.phonemes.english.dictionary import Dictionary
+from audiobook.text.phonemes.english.dictionary import CERTAIN, Dictionary
 from audiobook.text.phonemes.english.endings import with_ending
 from audiobook.text.phonemes.english.heteronym_features import (
     Features,
@@ -28,7 +28,6 @@ from audiobook.text.phonemes.english.heteronym_features import (
 WEIGHTS_FILE = "heteronyms.npz"
 _SENSES_FILE = "heteronyms.tsv"
 _CLUE_BITS = 32
-_CERTAIN = 4  # misaki's rating of a sound from its best dictionary
 
 
 class Sense(NamedTuple):
@@ -127,6 +126,6 @@ class DictionaryWithSenses(Dictionary):
             spelling, _, ending = word.lower().partition("'")
             if spelling == tag.sense.word and ending in ("", "s", "d", "ll"):
                 phonemes = tag.sense.british if self.british else tag.sense.american
-                return apply_stress(with_ending(phonemes, ending, self.british), stress), _CERTAIN
+                return apply_stress(with_ending(phonemes, ending, self.british), stress), CERTAIN
         found: tuple[str | None, int | None] = super().get_word(word, tag, stress, ctx)
         return found

@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 from copy import copy
-from dataclasses import dataclass
 from functools import cache, cached_property
 
 import spacy
-from misaki.en import G2P, PUNCT_TAGS, TokenContext
+from misaki.en import G2P, PUNCT_TAGS
 from misaki.token import MToken
 from spacy.language import Language
 
-from audiobook.text.normalising.english.rules import english_rules
+from audiobook.text.normalising.rewriting import Rules
 from audiobook.text.normalising.typography import MARKS
+from audiobook.text.phonemes.english.dictionary import GUESSED, LOOKED_UP
 from audiobook.text.phonemes.english.endings import with_ending
 from audiobook.text.phonemes.english.heteronyms import DictionaryWithSenses, tag_of
 from audiobook.text.phonemes.english.rare_words import RareWords
@@ -20,24 +20,7 @@ from audiobook.text.phonemes.english.word_forms import with_word_forms
 from audiobook.text.phonemes.espeak import guess_english
 from audiobook.text.phonemes.phonemiser import Sound
 
-_GUESS, _LOOKED_UP = 2, 3  # misaki's ratings of a sound
 _UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
-
-
-@dataclass(slots=True)
-class _Extras:
-    """What misaki notes about a token. Its own class for this takes a seventh of all the time."""
-
-    is_head: bool = True
-    alias: str | None = None
-    stress: float | None = None
-    currency: str | None = None
-    num_flags: str = ""
-    prespace: bool = False
-    rating: int | None = None
-
-
-MToken.Underscore = _Extras
 
 
 @cache
@@ -46,12 +29,11 @@ def load_tagger() -> Language:
 
 
 class English(G2P):  # type: ignore[misc]
-    def __init__(self, british: bool) -> None:
+    def __init__(self, language: str, rules: Rules) -> None:
         # misaki's own constructor would run pip to install the tagger.
-        self.rules = english_rules(british)
-        self.lexicon = DictionaryWithSenses(british)
+        self.rules, self.british = rules, language == "en-gb"
+        self.lexicon = DictionaryWithSenses(self.british)
         self.rare_words: RareWords | None = RareWords(self.lexicon)
-        self.british = british
         self.version = None
         self.unk = ""
 
@@ -59,13 +41,13 @@ class English(G2P):  # type: ignore[misc]
         # Without `preprocess`, misaki's own markup in a book's text stays text.
         for token in self(text, preprocess=False)[1]:
             phonemes = token.phonemes or ""
-            guessed = _GUESS in (token._.rating, getattr(token, "rating", None))
+            guessed = GUESSED in (token._.rating, getattr(token, "rating", None))
             if any(map(str.isalnum, token.text)) and not any(map(str.isalpha, phonemes)):
                 phonemes, guessed = guess_english(token.text, self.british), True
             yield Sound(token.start_ts, token.end_ts, phonemes + token.whitespace, guessed)
 
     def is_sure_of(self, word: str) -> bool:
-        return bool(self.lexicon.get_word(word, "NNP", None, TokenContext())[0])
+        return bool(self.lexicon.say(word, "NNP"))
 
     @cached_property
     def for_respellings(self) -> "English":
@@ -79,12 +61,12 @@ class English(G2P):  # type: ignore[misc]
         """For what misaki cannot say, with any hyphens and ending that it has."""
         if self.rare_words:
             said = self.rare_words.say(token.text)
-            return said.phonemes, _GUESS if said.guessed else _LOOKED_UP
+            return said.phonemes, GUESSED if said.guessed else LOOKED_UP
         stem = token.text.removesuffix("'s")
         if not any(map(str.isalnum, stem)):
-            return "", _GUESS
+            return "", GUESSED
         ending = token.text[len(stem) + 1 :]
-        return with_ending(guess_english(stem, self.british), ending, self.british), _GUESS
+        return with_ending(guess_english(stem, self.british), ending, self.british), GUESSED
 
     def tokenize(self, text: str, *markup: object) -> list[MToken]:
         tokens = []
@@ -98,14 +80,11 @@ class English(G2P):  # type: ignore[misc]
 
 
 def _token(text: str, start: int, end: int, tag: str) -> MToken:
-    """misaki carries a token's times through its merges, so they hold its place in the text."""
+    """A token's times hold its offsets in the text, because misaki keeps those when it merges."""
     word, phonemes = text[start:end], None
     if all(character in MARKS for character in word):
         phonemes = word
     elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
         tag = "XX"
-    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, _Extras())
-
-
-def load(language: str) -> English:
-    return English(british=language == "en-gb")
+    notes = MToken.Underscore(is_head=True, num_flags="", prespace=False)
+    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, notes)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 import regex
 from anyascii import anyascii
-from misaki.en import TokenContext
 
 from audiobook.text.normalising.rewriting import table
 from audiobook.text.phonemes.english.accents import in_accent, with_italian_vowels
@@ -64,7 +63,7 @@ class RareWords:
         """A name keeps its sound in the possessive."""
         text = text.strip("'")
         tag = "DT" if text == "a" else "NN"
-        if listed := self._dictionary.get_word(text, tag, None, TokenContext())[0]:
+        if listed := self._dictionary.say(text, tag):
             return Said(listed, guessed=False)
         word, ending = _ENDING.findall(text)[0]
         said = self._word(word)

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import regex
-from misaki.en import Lexicon, TokenContext
 from misaki.token import MToken
 
 from audiobook.text.normalising.rewriting import one_of
+from audiobook.text.phonemes.english.derivation import demoted
+from audiobook.text.phonemes.english.dictionary import Dictionary
 
 _OLD_VERB = regex.compile(r"(?P<stem>[a-z]{2,}?)(?P<past>'d)?(?P<ending>'e?st|est|eth|(?<='d)st)")
 _OLD_ENDINGS = {"'st": "st", "st": "st", "'est": "ɪst", "est": "ɪst", "eth": "əθ"}
@@ -39,16 +40,12 @@ _VOWEL_OR_STRESS = regex.compile("[ˈˌ]|[AIOQWYaeiuæɑɒɔəɛɜɪʊʌᵊᵻɐ
 _ALIKE = str.maketrans("ɾTʔ", "ttt")
 
 
-def with_word_forms(tokens: list[MToken], lexicon: Lexicon, text: str) -> list[MToken]:
+def with_word_forms(tokens: list[MToken], dictionary: Dictionary, text: str) -> list[MToken]:
     """Give their phonemes to the tokens that misaki would get wrong."""
     for token in tokens:
         if token.phonemes is None and token.text[-1] in "thfmns" and not token.text.isupper():
-            token.phonemes = _grunt(token.text.lower()) or _old_verb(token, lexicon, text)
-    return list(_with_compounds(tokens, lexicon)) if "-" in text else tokens
-
-
-def _sound(word: str, tag: str, lexicon: Lexicon) -> str:
-    return lexicon.get_word(word, tag, None, TokenContext())[0] or ""
+            token.phonemes = _grunt(token.text.lower()) or _old_verb(token, dictionary, text)
+    return list(_with_compounds(tokens, dictionary)) if "-" in text else tokens
 
 
 def _grunt(word: str) -> str | None:
@@ -56,20 +53,20 @@ def _grunt(word: str) -> str | None:
     return list(_GRUNTS.values())[grunt.lastindex - 1] if grunt and grunt.lastindex else None
 
 
-def _old_verb(token: MToken, lexicon: Lexicon, text: str) -> str | None:
+def _old_verb(token: MToken, dictionary: Dictionary, text: str) -> str | None:
     """The verb's own sound, with the ending of "say'st", "comest" or "prayeth"."""
     word = token.text.lower()
     form = word.endswith(("st", "eth")) and _OLD_VERB.fullmatch(word)
-    if not form or word in lexicon.golds:
+    if not form or word in dictionary.golds:
         return None
     if form["ending"] == "est" and not _THOU.search(text):  # a superlative
         return None
     if token.text.istitle() and "'" not in word and token.tag == "NNP":  # Kenneth
         return None
     for verb in _infinitives(form["stem"]):
-        if verb in lexicon.golds:
+        if verb in dictionary.golds:
             past = verb.removesuffix("e") + "ed"
-            said = _sound(past, "VBD", lexicon) if form["past"] else _sound(verb, "VB", lexicon)
+            said = dictionary.say(past, "VBD") if form["past"] else dictionary.say(verb, "VB")
             ending = _OLD_ENDINGS[form["ending"]]
             if ending == "st" and said.endswith(tuple(_SIBILANTS)):
                 ending = "ɪst"
@@ -91,11 +88,11 @@ def _infinitives(stem: str) -> list[str]:
     return [stem, stem + "e", stem.removesuffix("l")]
 
 
-def _with_compounds(tokens: list[MToken], lexicon: Lexicon) -> Iterator[MToken]:
+def _with_compounds(tokens: list[MToken], dictionary: Dictionary) -> Iterator[MToken]:
     at = 0
     while at < len(tokens):
         token = tokens[at]
-        if _starts_pair(tokens, at) and (said := _compound(token, tokens[at + 2], lexicon)):
+        if _starts_pair(tokens, at) and (said := _compound(token, tokens[at + 2], dictionary)):
             at += 2
             token.text += "-" + tokens[at].text
             token.whitespace, token.end_ts = tokens[at].whitespace, tokens[at].end_ts
@@ -114,20 +111,20 @@ def _starts_pair(tokens: list[MToken], at: int) -> bool:
     return not (after and not second.whitespace and after[0].text[0] in "-'")
 
 
-def _compound(first: MToken, second: MToken, lexicon: Lexicon) -> str | None:
-    """misaki stresses the longer half. "Hill-side" is "hillside", and two nouns lead alike."""
+def _compound(first: MToken, second: MToken, dictionary: Dictionary) -> str | None:
+    """misaki stresses the longer half, but "hill-side" and other noun pairs stress the head."""
     head, tail = first.text.lower(), second.text.lower()
-    if min(len(head), len(tail)) < _SHORTEST_PART or f"{head}-{tail}" in lexicon.golds:
+    if min(len(head), len(tail)) < _SHORTEST_PART or f"{head}-{tail}" in dictionary.golds:
         return None
-    parts = _sound(head, first.tag, lexicon), _sound(tail, second.tag, lexicon)
+    parts = dictionary.say(head, first.tag), dictionary.say(tail, second.tag)
     if not all(parts):
         return None
-    closed = _sound(head + tail, second.tag, lexicon)
+    closed = dictionary.say(head + tail, second.tag)
     if closed and _outline(closed) == _outline("ˈ".join(parts)):  # not "now-here"
         return closed
     are_nouns = first.tag in ("NN", "VBG") and second.tag in ("NN", "NNS")
     if are_nouns and not _QUALIFIER.fullmatch(head) and tail not in _PARTICLES:
-        return parts[0] + parts[1].replace("ˌ", "").replace("ˈ", "ˌ") if "ˈ" in parts[0] else None
+        return parts[0] + demoted(parts[1]) if "ˈ" in parts[0] else None
     return None
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from audiobook.text.phonemes.english.heteronyms import senses, tag_of
 from audiobook.text.phonemes.english.phonemiser import load_tagger
-from audiobook.text.phonemes.phonemiser import in_vocabulary
+from audiobook.text.phonemes.ipa import in_vocabulary
 
 SCRIPTS = Path(__file__).parents[4] / "scripts"
 

@@ -4,7 +4,7 @@ import pytest
 
 from audiobook.engines import engine_of
 from audiobook.errors import LanguageError
-from audiobook.text.languages import spoken_language
+from audiobook.languages import LANGUAGES, spoken_language
 from audiobook.text.script import ScriptWriter
 
 
@@ -40,3 +40,12 @@ def test_a_missing_extra_gives_its_install_command(monkeypatch, language, module
     ):
         writer.check()
     assert f'pip install ".[{language}]"' in str(raised.value)
+
+
+@pytest.mark.parametrize("code", LANGUAGES)
+def test_each_row_names_rules_and_a_phonemiser_that_say_its_sample(needs, code):
+    language = LANGUAGES[code]
+    needs(language.is_installed, f"the extra for {language.name} is not installed")
+    with ScriptWriter(code, engine_of().phonetics()) as writer:
+        assert len(writer.phonemes(language.sample)) > len(language.sample) / 2
+    assert code in engine_of().default_voices
