@@ -1,10 +1,10 @@
 """Names and rare words. The expected sounds are model-labelled."""
 
 import pytest
-from audiobook.kokoro.vocabulary import TOKEN_IDS
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from audiobook.engines.kokoro.tokens import TOKEN_IDS
 from audiobook.text.phonemes.english.accents import in_accent
 from audiobook.text.phonemes.english.dictionary import Dictionary
 from audiobook.text.phonemes.english.letter_to_sound import LETTERS, SPELLING_SYSTEMS, guess_sounds
