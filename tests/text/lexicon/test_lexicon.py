@@ -56,7 +56,7 @@ def test_only_the_paragraphs_that_hold_the_word_miss_the_cache(chunks_of, lexico
     def stored_after(*lines):
         chunks_of("Ahab came.", "Stubb left.", "It was Ahab’s.", lexicon=lexicon_of(*lines))
         with closing(sqlite3.connect(next(home.glob("phonemes-*.sqlite")))) as cache:
-            return cache.execute("SELECT count(*) FROM paragraphs").fetchone()[0]
+            return cache.execute("SELECT count(*) FROM entries").fetchone()[0]
 
     assert stored_after() == 3
     assert stored_after("Ahab = Ock") == 5
