@@ -38,6 +38,12 @@ def tex(source):
         (math("<apply><ci>x</ci><cn>1</cn></apply>"), "x 1"),
         (math("", r'alttext="\alpha^3"'), "alpha cubed"),
         (math("<mrow>" * 200 + "<mi>x</mi>" + "</mrow>" * 200), "x"),
+        (math(HALF) + '<span class="katex-html" aria-hidden="true">21</span>', "1 over 2"),
+        (
+            f"<epub:switch><epub:case>{math(HALF)}</epub:case>"
+            '<epub:default><img src="a.png" alt="half"/></epub:default></epub:switch>',
+            "1 over 2",
+        ),
         (tex(r"f(x, y) \le 3"), "f of x, y is less than or equal to 3"),
         (tex(r"(p+q)^2"), "the quantity p plus q, squared"),
         (tex(r"\frac{n(n+1)}{2}"), "n times the quantity n plus 1, over 2"),

@@ -78,6 +78,11 @@ def test_a_play_or_a_layout_is_read_cell_by_cell(read, rows, attributes):
     assert not book.skipped and not book.kinds
 
 
+def test_a_speech_in_bold_names_no_column(read):
+    book = read([table("<b>ANN.</b>|<b>Who goes there?</b>", "<b>TOM.</b>|A friend.")])
+    assert texts(book) == ["ANN.", "Who goes there?", "TOM.", "A friend."]
+
+
 def test_a_table_inside_a_layout_is_still_data(read):
     book = read([table("!Menu|!Page", f"Home|<td>{table('!A|!B', '1|2')}</td>")])
     assert texts(book) == ["Menu", "Page", "Home", "A: 1; B: 2."]

@@ -10,7 +10,12 @@ from audiobook.book import Metadata
 from audiobook.errors import BookError
 from audiobook.manuscript import SCATTERED, Hint, Manuscript, Reason, Role
 from audiobook.readers.builder import SOLE_DOCUMENT, Context, PassageBuilder
-from audiobook.readers.html.formulae import mathml_formula, pictured_formula, typed_formula
+from audiobook.readers.html.formulae import (
+    mathml_formula,
+    pictured_formula,
+    prefer_mathml,
+    typed_formula,
+)
 from audiobook.readers.html.listings import ListingFinder
 from audiobook.readers.html.lists import item_labels
 from audiobook.readers.html.markup import (
@@ -84,6 +89,7 @@ class Extractor:
 
     def extract(self, root: Element) -> None:
         swap_unreadable_bases(root)
+        prefer_mathml(root)
         context = Context()
         open_elements: list[tuple[Traits, Context]] = []
         math_depth = 0  # how many of the open elements have a class for mathematics

@@ -22,6 +22,16 @@ _WORDS = re.compile(r"[^\W\d_]{3} |\s[^\W\d_]{3}|[\u3040-\u9fff]")
 _DEEPEST_LEVEL = 60  # of MathML that is passed on; no formula in print comes near it
 
 
+def prefer_mathml(root: Element) -> None:
+    """Where an epub:switch offers MathML or else a picture, take the MathML. No text moves."""
+    for switch in root.iter("{*}switch"):
+        case, default = switch.find("{*}case/{*}math/.."), switch.find("{*}default")
+        if case is not None and default is not None and not text_of(default):
+            case.tag = "span"
+            for picture in default.iter("{*}img"):
+                picture.set("alt", "")
+
+
 def mathml_formula(math: Element) -> Formula | None:
     """None where it holds text outside MathML's own elements, as after a `<math>` in a story."""
     if not len(math) and not math.get("alttext"):

@@ -111,7 +111,8 @@ class Traits:
         self.is_block = is_block
         # This is an inline element that its style puts on a line of its own.
         self.is_line = not is_block and style.get("display") == "block" and not is_initial
-        self.has_text = tag not in TAGS_WITHOUT_TEXT
+        # KaTeX draws each formula a second time, beside its MathML.
+        self.has_text = tag not in TAGS_WITHOUT_TEXT and "katexhtml" not in classes
         self.heading_level = _HEADING_LEVELS.get(tag, 0)
         self.is_preformatted = tag == "pre" or style.get("white-space") == "pre"
         self.is_stanza = is_block and tag != "p" and bool(classes & _STANZA_CLASSES)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from audiobook.book import CJK
-from audiobook.manuscript import Formula, Hint, Passage, Run
+from audiobook.manuscript import Formula, Hint, Passage, Reason, Run
 
 _LONGEST_SOURCE = 100_000  # characters
 _STYLED_LETTER = re.compile("[\U0001d400-\U0001d7ffℎ]")
@@ -53,7 +53,7 @@ def speak_formulae(passages: list[Passage], language: str) -> None:
 
 
 def _spoken(run: Run, language: str, before: str, after: str) -> Iterator[Run]:
-    if not run.formula:
+    if not run.formula or run.left_out is Reason.HIDDEN:
         yield run
         return
     said = replace(run, formula=None, stands_for=run.stands_for or len(run.text))

@@ -103,7 +103,8 @@ def _head(rows: list[_Row]) -> list[_Row]:
         and not any(_FIGURE.fullmatch(placed.text) for placed in named)
         and not any(placed.text[-1] in ":!?" for placed in named)
     )
-    return [first] if (is_bold and len(named) > 1) or stands_over_figures else []
+    has_speech = any(" " in placed.text and placed.text[-1] in ".!?" for placed in named)
+    return [first] if (is_bold and len(named) > 1 and not has_speech) or stands_over_figures else []
 
 
 def _is_marked_head(row: _Row) -> bool:
