@@ -74,8 +74,7 @@ def test_a_neighbour_that_fits_the_count_better_is_a_doubt(queue):
 
 def test_the_window_ticks_the_same_text(queue):
     job = queue.job(FLOOD)
-    with closing(BackgroundService(ignore)) as service:
-        outline = service.first_outline(job.book, job.settings, job)
+    outline = BackgroundService(ignore).first_outline(job.book, job.settings, job)
     assert outline.choices == {"chapters": (2,), "include": (1,)}
 
 
