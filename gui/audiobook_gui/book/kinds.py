@@ -10,6 +10,7 @@ from audiobook.book import Kind
 from audiobook.phrases import counted
 from audiobook.settings import Settings
 from audiobook_gui.messages import sentence_case
+from audiobook_gui.ui.widgets import label
 
 _COLUMNS = 4
 _NAMES = {"authors-notes": "Authors’ notes", "non-linear": "Non-linear items"}
@@ -26,6 +27,8 @@ class KindTicks(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(6, 0, 6, 0)
+        caption = label("The ticked kinds of text are read.", tone="muted")
+        self._grid.addWidget(caption, 0, 0, 1, _COLUMNS)
 
     def display(self, kinds: Sequence[Kind], settings: Settings, locked: bool) -> None:
         self._settings = settings
@@ -47,7 +50,7 @@ class KindTicks(QWidget):
             box = QCheckBox(_NAMES.get(kind.name, sentence_case(kind.name.replace("-", " "))))
             box.setToolTip(counted(kind.word_count, "word"))
             box.clicked.connect(partial(self._toggle, kind))
-            self._grid.addWidget(box, *divmod(number, _COLUMNS))
+            self._grid.addWidget(box, *divmod(_COLUMNS + number, _COLUMNS))
             self.boxes[kind] = box
 
     def _toggle(self, kind: Kind) -> None:
