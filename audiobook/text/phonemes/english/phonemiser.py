@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from copy import copy
+from dataclasses import dataclass
 from functools import cache, cached_property
 
 import spacy
@@ -21,6 +22,24 @@ from audiobook.text.phonemes.espeak import guess_english
 from audiobook.text.phonemes.phonemiser import Sound
 
 _UNUSED_PARTS = ["parser", "senter", "ner", "lemmatizer", "attribute_ruler"]
+
+
+@dataclass(slots=True)
+class _TokenNotes:
+    """What misaki notes about a token."""
+
+    is_head: bool = True
+    alias: str | None = None
+    stress: float | None = None
+    currency: str | None = None
+    num_flags: str = ""
+    prespace: bool = False
+    rating: int | None = None
+
+
+# This is our one patch of misaki. Its own class takes an eighth of all the time, and it makes
+# instances by this name where no subclass can step in.
+MToken.Underscore = _TokenNotes
 
 
 @cache
@@ -86,5 +105,4 @@ def _token(text: str, start: int, end: int, tag: str) -> MToken:
         phonemes = word
     elif tag in PUNCT_TAGS:  # misaki would leave it unsaid
         tag = "XX"
-    notes = MToken.Underscore(is_head=True, num_flags="", prespace=False)
-    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, notes)
+    return MToken(word, tag, " " * text.startswith(" ", end), phonemes, start, end, _TokenNotes())
