@@ -29,6 +29,7 @@ _SHORTEST_USUAL_CHAPTER_WORDS = 150
 _FEWEST_USES_OF_A_TITLE_SIZE = 3
 _FEWEST_SURE_TITLES = 5  # Fewer lines that only look like titles must start near the beginning.
 _OPENING_SHARE = 0.25  # of the words
+_SHORTEST_CUT_LINE_WORDS = 5
 _LONGEST_LINE = 1000  # characters; no heading is longer
 
 # Where a name such as "Prologue" or "Interlude 2" ends, and its title starts.
@@ -89,10 +90,13 @@ def _guessed(lines: Lines, printed_contents: set[str]) -> Depths:
 
 
 def _outside_sentences(lines: Lines) -> Lines:
-    """Without the short lines that the line before introduces, or that the line after completes."""
-    inside = set()
+    """Without the short lines that the line before leads into, or that the line after completes."""
+    inside, has_begun = set(), False
     for (index, line), (next_index, following) in pairwise(lines.items()):
-        if line.text.endswith((*":,：，",)) and following.words <= _LONGEST_TITLE_WORDS:
+        is_cut = line.words >= _SHORTEST_CUT_LINE_WORDS and line.text[-1].islower()
+        has_begun = has_begun or reads_as_prose(line.text)  # a title page has no full stops
+        is_cut &= has_begun and not line.level and line.prominence == following.prominence
+        if (is_cut or line.text.endswith((*":,：，",))) and following.words <= _LONGEST_TITLE_WORDS:
             inside.add(next_index)
         if following.text[0].islower() and line.words <= _LONGEST_TITLE_WORDS:
             inside.add(index)
@@ -181,11 +185,11 @@ def _numbered_lines(lines: Lines) -> Iterator[NumberedLine]:
     words = 0
     passages = [*lines.values(), None]
     for (index, passage), following in zip(lines.items(), passages[1:], strict=True):
-        before = lines.get(index - 1)
-        is_taken = before and is_only_a_unit(before.text)
-        if not is_taken and (numbering := _heading_number(passage, following)):
-            line = _title_lines(passage, following)[0]
-            yield NumberedLine(index, numbering, words, _is_worded_as_a_sentence(line))
+        is_prose = passage.words > _LONGEST_NUMBERED_TITLE_WORDS and "\n" not in passage.text
+        if (passage.level or not is_prose) and (numbering := _heading_number(passage, following)):
+            before, line = lines.get(index - 1), _title_lines(passage, following)[0]
+            if not (before and is_only_a_unit(before.text)):
+                yield NumberedLine(index, numbering, words, _is_worded_as_a_sentence(line))
         words += passage.words
 
 
@@ -238,6 +242,7 @@ def _could_be_a_title(passage: Passage) -> bool:
         and "\n" not in text
         and text[0].isalnum()
         and not text[0].islower()
+        and not (text.endswith("-") and text[-2].isalpha())  # it ends in a broken word
         and not THE_END.fullmatch(bare(text))
     )
 

@@ -147,9 +147,10 @@ def test_a_book_that_breaks_only_its_compounds_keeps_their_hyphens(read_file):
 
 
 def test_hyphens_that_a_converter_closed_up(read):
-    extra = "The car-rier sang con-tralto on the mule-track."
-    book = read([as_paragraphs([*lines_of(70), extra])])
-    assert texts(book)[-1].endswith("The carrier sang contralto on the mule-track.")
+    extra = "The car-rier start-ed be-fore dawn on the mule-track, sing-ing con-tralto to no-body."
+    assert texts(read([as_paragraphs([*PARAGRAPHS, "Standing, nothing moving.", extra])]))[-1] == (
+        "The carrier started before dawn on the mule-track, singing contralto to nobody."
+    )
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,7 @@ STORY_LINES = [
     ["Part two: we run."],
     ["Conclusion: he lied."],
     ["The sign said:", "NO BOATS", ENGLISH, "The next one said:", "NO SWIMMING"],
+    ["It was signed by a certain", "ADA VOSS", ENGLISH, "It was sent on to the", "ADMIRALTY"],
     ["HELP!", ENGLISH, "OVER HERE!"],
     ["Ten.", ENGLISH, "Nine.", ENGLISH, "Eight."],
 ]

@@ -35,7 +35,7 @@ class Mender:
                 settle_pictured_initial(passage, self._vocabulary)
                 say_list_label(passage)
                 unframe_heading(passage)
-                if self._is_converted:
+                if self._is_converted or self._hyphens.has_closed_up_breaks:
                     self._hyphens.mend_closed_up(passage)
                 self._hyphens.mend(passage)
                 remove_stray_spaces(passage)

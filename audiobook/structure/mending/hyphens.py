@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from audiobook.book import BlockKind
-from audiobook.manuscript import LINE_BREAK, Passage
+from audiobook.manuscript import LINE_BREAK, Passage, narrated, narrated_words
 from audiobook.structure.mending.runs import Stretch, delete, raw_text
 from audiobook.structure.mending.vocabulary import HYPHENS, LETTER, Vocabulary
 
@@ -16,11 +16,17 @@ _HYPHENED_WORD = re.compile(rf"(?<![\w-])({_HALF})-({_HALF})(?![\w-])")
 _SHORTEST_HALF = 2  # letters; no typesetter leaves fewer on a line
 _SHORTEST_WORD_IN_A_COMPOUND = 3  # letters
 _FEWEST_COMPOUNDS_OF_AN_OPENER = 2
+_FEWEST_WORDS_WITH_AN_ENDING = 3
+_SAMPLE_WORDS = 30_000
+_WORDS_FOR_EACH_RARE_GAP = 50_000
+_FEWEST_CLOSED_UP_BREAKS = 4
+_CLOSED_UP_SHARE = 0.15  # of the hyphened words; a book's own "to-day" and "today" are far fewer
 
 # These decide only where the book never has the word unbroken.
 _CONJUNCTIONS = re.compile("and|n?or|to|und|oder|bis|sowie|et|ou|en|of|och|og|[yeo]")
 _ENDINGS = re.compile("abl[ey]|age|fully|ful|hood|ing|less|ment|ness|ship|some|tions?|wards?")
 _OPENERS = re.compile("well|self|half|ill|(?:twen|thir|for|fif|six|seven|eigh|nine)ty")
+_ADJECTIVE = re.compile(r"\w{5,}-(?:\w{3,}ed|\w{4,}ing)")  # as in "ivory-faced"
 
 
 class Hyphens:
@@ -44,6 +50,8 @@ class Hyphens:
         for found in _BROKEN_WORD.finditer(text):
             first, hyphen, gap, second = found.groups()
             is_at_line_end = "\n" in gap or LINE_BREAK in gap
+            if hyphen == "-" and not is_at_line_end and self._are_gaps_rare:
+                continue
             neighbours = text[found.start() - 1 : found.start()] + text[found.end(4) :][:1]
             if hyphen in "\xad¬" or self._is_spelt_solid(first, second):
                 yield found.start(2), found.end()
@@ -79,14 +87,23 @@ class Hyphens:
         uses = self._vocabulary.uses
         if self._is_word(first) and self._is_word(second):
             return False
-        is_syllable = not uses(first) and not uses(second) and first.lower() != second
-        is_lone = uses(f"{first}-{second}") <= 1 and _may_be_halves(first, second)
-        return self._is_spelt_solid(first, second) or (
-            is_lone and is_syllable and self._has_closed_up_breaks
-        )
+        if self._is_spelt_solid(first, second):
+            return True
+        if uses(f"{first}-{second}") > 1 or uses(second) or not _may_be_halves(first, second):
+            return False
+        if _OPENERS.fullmatch(first.lower()) or _ADJECTIVE.fullmatch(f"{first}-{second}"):
+            return False
+        is_an_ending = self._vocabulary.words_ending_in(second) >= _FEWEST_WORDS_WITH_AN_ENDING
+        are_syllables = not uses(first) and first.lower() != second
+        return is_an_ending or (are_syllables and self.has_closed_up_breaks)
 
     def _is_word(self, half: str) -> bool:
         return len(half) >= _SHORTEST_WORD_IN_A_COMPOUND and bool(self._vocabulary.uses(half))
+
+    @cached_property
+    def _are_gaps_rare(self) -> bool:
+        """A few in a long book are its author's, and not worth counting its words for."""
+        return self._text.count("- ") * _WORDS_FOR_EACH_RARE_GAP < narrated_words(self._passages)
 
     @property
     def _breaks_words(self) -> bool:
@@ -102,10 +119,14 @@ class Hyphens:
         )
 
     @cached_property
-    def _has_closed_up_breaks(self) -> bool:
-        """Whether a tenth of the hyphened words are spelt solid elsewhere."""
-        words = set(_HYPHENED_WORD.findall(self._text))
-        return 10 * sum(self._is_spelt_solid(*halves) for halves in words) > len(words)
+    def has_closed_up_breaks(self) -> bool:
+        """Whether many hyphened words are spelt solid elsewhere. A sample keeps this cheap."""
+        sample = self._passages[:: narrated_words(self._passages) // _SAMPLE_WORDS + 1]
+        texts = (passage.text for passage in narrated(sample) if "-" in passage.text)
+        words = {halves for text in texts for halves in _HYPHENED_WORD.findall(text)}
+        uses = Vocabulary(sample).uses
+        solid = sum(bool(uses(first + second)) for first, second in words)
+        return solid >= max(_FEWEST_CLOSED_UP_BREAKS, _CLOSED_UP_SHARE * len(words))
 
     @cached_property
     def _text(self) -> str:

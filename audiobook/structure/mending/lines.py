@@ -140,8 +140,7 @@ def _runs_on(junction: _Junction, width: float | None, is_converted: bool) -> bo
     if is_title or not is_full or junction.before.prominence != junction.after.prominence:
         return False
     if is_open:
-        is_in_prose = bool(_INNER_STOP.search(line)) and not following.startswith(_OPENS_SPEECH)
-        return bool(width) or (is_broken and is_in_prose)
+        return bool(width or (is_broken and _INNER_STOP.search(line)))
     # A sentence ends here. So does the paragraph, unless the next word would not have fitted.
     next_word = len(_FIRST_WORD.findall(following[: _LINE_WIDTHS.start])[0])
     overflows = bool(width and length <= width / _FULL_SHARE and length + 1 + next_word > width)

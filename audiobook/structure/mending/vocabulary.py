@@ -1,6 +1,7 @@
 """The words that a book uses, which settle how its broken words are spelt."""
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from functools import cached_property
 
@@ -25,6 +26,15 @@ class Vocabulary:
     def opens_compounds(self, word: str) -> int:
         """How many different hyphened compounds start with this word."""
         return self._compound_openers[word.lower()]
+
+    def words_ending_in(self, ending: str) -> int:
+        backwards = ending.lower()[::-1]
+        first = bisect_left(self._backwards, backwards)
+        return bisect_left(self._backwards, f"{backwards}\uffff", first) - first
+
+    @cached_property
+    def _backwards(self) -> list[str]:
+        return sorted(word[::-1] for word in self._counts if "-" not in word)
 
     @cached_property
     def _counts(self) -> Counter[str]:
