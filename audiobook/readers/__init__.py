@@ -43,7 +43,7 @@ HTML = BookFormat(
     "HTML",
     "audiobook.readers.web_page",
     (".html", ".htm", ".xhtml"),
-    _PROLOGUE + rb"<(?:!doctype\s+html|html|head|body)[\s>]",
+    _PROLOGUE + rb"<(?:!doctype\s+html|html)[\s>]",
     is_document=True,
 )
 TEXT = BookFormat("text", "audiobook.readers.plain", (".txt",))

@@ -8,7 +8,7 @@ from typing import Any
 from audiobook.book import Pronunciation
 from audiobook.languages import LANGUAGES
 from audiobook.manuscript import Passage, PlsLexicon
-from audiobook.structure.language_signs import KNOWN_BY_SIGNS, has_signs_of
+from audiobook.structure.language_signs import KNOWN_BY_SIGNS, has_signs_of, is_plainly_english
 
 _TAG = re.compile(r"([a-z]{2,3})((?:-[a-z0-9]+)*)", re.IGNORECASE)
 # Library catalogues use three letters where BCP 47 has two.
@@ -39,7 +39,12 @@ def primary(tag: str) -> str:
 def detect_language(passages: list[Passage]) -> str:
     """The language of text from all through the book; English where there is too little to tell."""
     sample = _sample(passages)
-    return (len(sample.encode()) >= _LEAST_BYTES_TO_JUDGE and _classify(sample)) or "en"
+    size = len(sample.encode())
+    if size < _LEAST_BYTES_TO_JUDGE or (
+        size >= _LEAST_BYTES_TO_OVERRULE and is_plainly_english(sample)
+    ):
+        return "en"
+    return _classify(sample) or "en"
 
 
 def language_despite_tag(passages: list[Passage], tag: str) -> str | None:

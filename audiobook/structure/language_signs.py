@@ -3,6 +3,7 @@
 import re
 
 _LEAST_WORD_SHARE = 0.08  # prose has twice this or more, and a related language half
+_PLAIN_ENGLISH_SHARE = 0.2  # English prose has about a quarter, and Dutch or Danish a twentieth
 _LEAST_SCRIPT_SHARE = 0.2  # of the letters
 _LEAST_KANA_SHARE = 0.05
 
@@ -16,6 +17,7 @@ _WORDS = {
     "de": "der die und den das ist nicht ein eine zu mit sich auf sie ich dem von war auch er",
 }
 _COMMON_WORDS = {language: frozenset(words.split()) for language, words in _WORDS.items()}
+_WORD = re.compile(r"[^\W\d_]+")
 _KANA = re.compile("[\u3041-\u30ff]")
 _SCRIPTS = {"hi": re.compile("[\u0900-\u097f]"), "zh": re.compile("[\u3400-\u9fff]")}
 KNOWN_BY_SIGNS = (*_WORDS, *_SCRIPTS, "ja")
@@ -23,13 +25,21 @@ KNOWN_BY_SIGNS = (*_WORDS, *_SCRIPTS, "ja")
 
 def has_signs_of(language: str, text: str) -> bool:
     """`language` is one of KNOWN_BY_SIGNS."""
-    words = re.findall(r"[^\W\d_]+", text.lower())
-    if common := _COMMON_WORDS.get(language):
-        # Words of a script without spaces are whole clauses, so they count by their length.
-        count = sum(1 if word[0] < "\u2e80" else len(word) / 2 for word in words)
-        return sum(word in common for word in words) > _LEAST_WORD_SHARE * count
-    letters = sum(map(len, words))
+    if language in _COMMON_WORDS:
+        return _common_word_share(language, text) > _LEAST_WORD_SHARE
+    letters = sum(map(len, _WORD.findall(text)))
     is_japanese = len(_KANA.findall(text)) > _LEAST_KANA_SHARE * letters
     if language == "ja" or is_japanese:
         return language == "ja" and is_japanese
     return len(_SCRIPTS[language].findall(text)) > _LEAST_SCRIPT_SHARE * letters
+
+
+def is_plainly_english(text: str) -> bool:
+    return _common_word_share("en", text) > _PLAIN_ENGLISH_SHARE
+
+
+def _common_word_share(language: str, text: str) -> float:
+    words = _WORD.findall(text.lower())
+    # Words of a script without spaces are whole clauses, so they count by their length.
+    count = sum(1 if word[0] < "\u2e80" else len(word) / 2 for word in words)
+    return sum(word in _COMMON_WORDS[language] for word in words) / max(count, 1)

@@ -106,3 +106,9 @@ def test_a_damaged_file_gets_a_format_or_a_message(tmp_path_factory, suffix, at,
         assert format_of(book).reader
     except BookError as error:
         assert book.name in str(error)
+
+
+@pytest.mark.parametrize("tag", ["<head>", "<body>"])
+def test_markdown_that_opens_with_a_tag_is_markdown(tmp_path, tag):
+    (path := tmp_path / "notes.md").write_text(f"{tag} is where a page's *title* goes.")
+    assert "is where a page's title goes." in read_book(path).chapters[0].text
