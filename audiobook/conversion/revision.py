@@ -61,6 +61,8 @@ class Revision(Edition):
         cls, earlier: Manifest, destination: Destination, settings: Settings, listener: Listener
     ) -> Self:
         whole = replace(settings, chapters=(), include=(), sample=False)
+        if wrong_tag := destination.source.read(whole).wrong_language_tag:
+            whole = replace(whole, language=wrong_tag)  # which older rules believed
         today = Edition.of(destination.source, whole, listener)
         book = replace(today.book, chapters=_stored_chapters(earlier, today.book.chapters))
         return cls(book, today.narrator, today.codec, earlier, listener)

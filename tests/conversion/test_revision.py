@@ -122,3 +122,14 @@ def test_afresh_makes_it_by_the_new_rules(book, new_rules):
     assert run(book, afresh=True).reused_chunks == 0
     assert titles_heard(output) == ["Chapter 2"]
     assert not find_audiobook(book).has_older_rules
+
+
+def test_a_book_whose_wrong_tag_was_believed_keeps_its_voice(tmp_path, monkeypatch):
+    line = "Der Zug ist nicht mit dem Mann auf die Insel gefahren, und das war auch ein Fehler."
+    book = write_book(tmp_path, "\n\n".join(["Zorblat.", *[line] * 6]))
+    with monkeypatch.context() as patch:
+        patch.setattr("audiobook.structure.language_despite_tag", lambda *_: None)
+        run(book)
+    as_if_older()
+    assert run(book).up_to_date
+    assert fix(book, "Zorblat = zoo-blot").synthesized_chunks == 1

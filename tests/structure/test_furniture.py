@@ -518,3 +518,11 @@ def test_any_mixture_is_narrated_or_listed_and_can_be_traced(tmp_path_factory, k
         for origin, end in zip(block.origins, ends, strict=False):
             source = "".join(sources[origin.document][origin.offset :].split())
             assert source.startswith("".join(block.text[origin.start : end].split()))
+
+
+@pytest.mark.parametrize(("labels", "stays"), [(NAMES, False), (PEOPLE[:4], True)])
+def test_a_closing_list_of_links_goes_if_it_names_the_chapters(tmp_path, labels, stays):
+    links = "".join(f"<li><a href='{n}.xhtml'>{name}</a></li>" for n, name in enumerate(labels, 1))
+    pages = [*chapters(plain), f"<h1>Outline</h1><ul>{links}</ul>"]
+    book = read_book(write_epub(tmp_path / "a.epub", pages, contents()))
+    assert texts(book)[-1] == (labels[-1] if stays else STORY[11])

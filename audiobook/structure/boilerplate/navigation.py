@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import takewhile
 
 from audiobook.manuscript import Passage, Reason, Role, leave_out
 from audiobook.structure.boilerplate.layout import (
@@ -11,7 +12,7 @@ from audiobook.structure.boilerplate.layout import (
     has_role,
     pattern_of,
 )
-from audiobook.structure.keywords import reads_as_prose
+from audiobook.structure.keywords import gist, reads_as_prose
 
 _DIRECTION = (
     r"(?:prev(?:ious)?|next|last|first|précédente?|suivante?|anterior|siguiente|pr[oó]xim[oa]"
@@ -63,6 +64,17 @@ def leave_out_navigation(layout: Layout) -> None:
     found = [line for lines in repeats.values() if len(lines) >= fewest for line in lines]
     layout.leave_out_repeated(found, Reason.NAVIGATION)
     layout.leave_out_titles_over(Reason.NAVIGATION, _INDEX_TITLE)
+    _leave_out_closing_outline(layout)
+
+
+def _leave_out_closing_outline(layout: Layout) -> None:
+    """A converter may end the book with a link to each of its chapters, under a heading."""
+    ending = layout.lines[::-1]
+    links = list(takewhile(lambda line: has_link(line) and _is_mostly_links(line), ending))
+    named = sum(gist(line.text) in layout.names for line in links)
+    if named >= max(_FEWEST_CHAPTERS, len(links) / 2) and len(links) < len(ending):
+        title = ending[len(links)]
+        leave_out([*links, title] if title.level else links, Reason.NAVIGATION)
 
 
 def _points_away(layout: Layout, line: Passage) -> bool:
