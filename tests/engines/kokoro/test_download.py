@@ -115,7 +115,9 @@ def test_whatever_is_in_the_way_is_cleared(partial, models, put, name):
 def test_a_stopped_download_goes_on_from_its_bytes(hub, partial, models, name):
     hub.bytes_per_answer = 300_001
     hub.may_hang_up.clear()
-    with subprocess.Popen([sys.executable, "-c", FETCH], stderr=subprocess.DEVNULL) as process:
+    # A test run in the background passes on that it ignores SIGINT.
+    program = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {FETCH}"
+    with subprocess.Popen([sys.executable, "-c", program], stderr=subprocess.DEVNULL) as process:
         wait_until(lambda: partial.exists() and partial.stat().st_size == 300_001)
         process.send_signal(getattr(signal, name))
     hub.bytes_per_answer, events = None, []
