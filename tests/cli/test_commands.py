@@ -97,7 +97,8 @@ def test_inspect_counts_skipped_words_in_a_script_with_no_spaces(audiobook, tmp_
 
 def test_inspect_puts_a_skipped_piece_back(audiobook, shared):
     book = shared / "books" / "pg2-peter-rabbit.epub"
-    piece = json.loads(audiobook("inspect", book, "--json").stdout)["skipped"][-1]
+    skipped = json.loads(audiobook("inspect", book, "--json").stdout)["skipped"]
+    piece = max(skipped, key=lambda piece: len(piece["text"]))
     words = " ".join(piece["text"].split()[:12])
     for options, is_read in ([], False), (["--include", piece["number"]], True):
         text = " ".join(audiobook("inspect", book, "--text", *options).stdout.split())

@@ -201,7 +201,7 @@ def test_only_forgetting_removes_a_manifest_and_only_a_missing_audiobooks(book, 
     assert len(list(all_headers())) == 2
     assert forget_missing_audiobooks()[0] == 1
     assert find_audiobook(retagged).output == retagged
-    stored = b"".join(path.read_bytes() for path in home.glob("[bm]*/*"))
+    stored = b"".join(path.read_bytes() for path in home.glob("[bm]*/**/*") if path.is_file())
     assert b"came home" not in stored
     assert corrections(book) == ["Siobhan"]
 

@@ -22,7 +22,9 @@ _CONTAINER = f"""<?xml version="1.0" encoding="utf-8"?>
 </rootfiles></container>
 """
 # These would run code, or need files that are no part of the book.
-_HIDDEN_TAGS = {"audio", "img", "script", "style", "video"}
+_HIDDEN_TAGS = {"audio", "script", "style", "video"}
+# A picture's file is not taken along, but its alternative text may be part of a sentence.
+_BLANK_PICTURE = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7"
 _OUTSIDE_LINKS = ("http://", "https://", "mailto:")
 _TAGS = {BlockKind.HEADING: "h2", BlockKind.SCENE_BREAK: "hr"}
 
@@ -84,7 +86,11 @@ def _map_blocks(change: Callable[[Block], Block], book: Book) -> Book:
 def _make_self_contained(element: Element) -> None:
     """The text stays, hidden if need be, because origins count it."""
     tag = tag_of(element)
-    if tag in _HIDDEN_TAGS or tag == "iframe":
+    if tag == "img":
+        alternative_text = element.get("alt", "")
+        element.attrib.clear()
+        element.attrib.update({"src": _BLANK_PICTURE, "alt": alternative_text})
+    elif tag in _HIDDEN_TAGS or tag == "iframe":
         element.tag = f"{{{XHTML}}}span"
         element.attrib.clear()
         if tag in _HIDDEN_TAGS:

@@ -116,7 +116,8 @@ STORY = "The boats came home when the tide had turned again.\n\n" * 20
 def test_a_plain_book_is_bound_with_a_page_a_chapter(tmp_path, tone, result, errors, name, text):
     (source := tmp_path / name).write_text(text, encoding="utf-8")
     sentences = narrate(source, tone, result)
-    assert [highlight.text for highlight in highlights(result)] == sentences
+    printed = [sentence.replace("A map of", "A of") for sentence in sentences]  # "map" is a picture
+    assert [highlight.text for highlight in highlights(result)] == printed
     assert len({highlight.page for highlight in highlights(result)}) == 2
     assert read_book(result).chapters == read_book(source).chapters
     assert not errors(result)
