@@ -48,7 +48,7 @@ class WaitingForOutput(Event):
 
 @dataclass(frozen=True)
 class MadeByOlderRules(Event):
-    """The audiobook is up to date, though this release would read or say some of it otherwise."""
+    """This release would read or say some of the audiobook otherwise than the one that spoke it."""
 
     output: Path
 

@@ -20,7 +20,7 @@ _LOG_SECONDS = 30.0  # between redraws where standard error is a file or a pipe
 _NOTICES: dict[type[events.Event], Callable[[Any], str]] = {
     events.BuildingModel: lambda event: f"Preparing the model ({event.form}); this happens once.",
     events.MadeByOlderRules: lambda event: (
-        f"An earlier release made {event.output.name}; --afresh makes it again by today's rules."
+        f"An earlier release spoke {event.output.name}; --afresh makes it again by today's rules."
     ),
     events.ForeignVoice: lambda event: (
         f"{event.voice} reads by the rules of {event.voice_language}, but the book is tagged "

@@ -30,6 +30,7 @@ class Assembly:
     chapters: list[ChapterTime] = field(default_factory=list)
     cues: list[Cue] = field(default_factory=list)  # only if subtitles are wanted
     synthesized_chunks: int = 0
+    has_older_rules: bool = False  # some chunk was said by them
 
     def lay(self, recordings: Iterable[Recording | Excerpt]) -> None:
         gap = self.spool.codec.silence(self.settings.pauses.chapter / self.settings.speed)
@@ -74,6 +75,7 @@ class Assembly:
     def _lay_chunk(self, recording: Recording) -> TimedChunk:
         start_seconds = self.spool.seconds
         self.spool.extend(recording.packets)
+        self.has_older_rules |= recording.line.chunk.has_older_rules
         self.synthesized_chunks += recording.synthesized
         line, times = recording.line, (round(start_seconds, 3), round(self.spool.seconds, 3))
         time = ChunkTime(line.signature(self.spool.codec), *times, recording.delivery)

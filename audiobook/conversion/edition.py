@@ -18,6 +18,7 @@ from audiobook.conversion.sample import sample_of
 from audiobook.errors import BookError
 from audiobook.events import CoverLeftOut, Listener, WrongLanguageTag
 from audiobook.settings import Settings
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.text.guesses import Guess, guessed_words
 
 
@@ -56,7 +57,7 @@ class Edition:
 
     def lines(self, listener: Listener) -> Generator[Line, None, None]:
         with self.narrator.writer(listener) as writer:
-            yield from plan_lines(self.book.chapters, self.narrator, writer)
+            yield from plan_lines(self.book.chapters, self.narrator, writer, ClipStore())
 
     def guessed_words(self, listener: Listener) -> list[Guess]:
         """Most frequent first, without those that a lexicon settles."""

@@ -14,6 +14,7 @@ from audiobook.conversion.narrator import Narrator
 from audiobook.errors import UsageError
 from audiobook.output.subtitles import Cue
 from audiobook.speech import Clip, Utterance, Voice
+from audiobook.synthesis.clip_store import ClipStore
 from audiobook.text.chunks import Chunk
 from audiobook.text.script import ScriptWriter
 
@@ -94,9 +95,22 @@ def choose_chapters(book: Book, numbers: Sequence[int]) -> tuple[Chapter, ...]:
 
 
 def plan_lines(
-    chapters: Iterable[Chapter], narrator: Narrator, writer: ScriptWriter
+    chapters: Iterable[Chapter],
+    narrator: Narrator,
+    writer: ScriptWriter,
+    clips: ClipStore | None = None,
 ) -> Iterator[Line]:
-    """Phonemises only as far as it is read, so synthesis can start on the first paragraph."""
+    """Phonemises only as far as it is read, so synthesis can start on the first paragraph.
+
+    What an earlier release left in `clips` is used, though today's rules might say it otherwise.
+    """
+
+    def has_clip(chunk: Chunk) -> bool:
+        try:
+            return clips is not None and narrator.utterance(chunk).key in clips
+        except UsageError:  # damaged phonemes
+            return False
+
     for chapter in chapters:
-        for chunk in writer.chunks(chapter):
+        for chunk in writer.chunks(chapter, has_clip=has_clip if clips else None):
             yield Line.of(chapter, chunk, narrator)

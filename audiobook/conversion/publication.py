@@ -14,7 +14,7 @@ from audiobook.catalog.timeline import Part
 from audiobook.conversion.assembly import Assembly
 from audiobook.conversion.edition import Edition
 from audiobook.conversion.revision import Revision
-from audiobook.events import Listener, WritingOutput
+from audiobook.events import Listener, MadeByOlderRules, WritingOutput
 from audiobook.output.destination import Destination
 from audiobook.output.parts import divide
 from audiobook.output.subtitles import Cue, write_subtitles
@@ -31,7 +31,10 @@ def publish(
     cancel: threading.Event,
 ) -> Manifest:
     listener(WritingOutput(destination.path))
-    return _Publication(edition, assembly, destination, cancel).publish(tags)
+    manifest = _Publication(edition, assembly, destination, cancel).publish(tags)
+    if assembly.has_older_rules:
+        listener(MadeByOlderRules(destination.path))
+    return manifest
 
 
 @dataclass(frozen=True)
@@ -135,7 +138,7 @@ class _Publication:
             )
         else:
             numbering = numbering_of(source.read, settings) if settings.has_numbers else None
-            rules_version = RULES_VERSION
+            rules_version = 0 if self.assembly.has_older_rules else RULES_VERSION
         return Manifest(
             source=source.path,
             output=self.destination.path,

@@ -45,6 +45,7 @@ class Chunk:
     block_index: int  # in its chapter
     packed_links: str = field(default=pack_links((), ()), repr=False)
     speaker: Speaker = Speaker.NARRATOR
+    has_older_rules: bool = False  # it keeps the phonemes of a clip that an earlier release made
 
     @property
     def words(self) -> list[Link]:

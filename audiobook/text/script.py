@@ -1,6 +1,7 @@
 """From a chapter to its chunks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Self
 
 from audiobook.book import Block, BlockKind, Chapter
@@ -8,6 +9,7 @@ from audiobook.events import Listener, ignore
 from audiobook.text.cache import PhonemeCache, cache_key
 from audiobook.text.chunking import BareChunk, chunks_of
 from audiobook.text.chunks import Chunk, Pause, pause_between
+from audiobook.text.first_release import first_release_chunks, first_release_path
 from audiobook.text.lexicon import NO_LEXICON, Lexicon
 from audiobook.text.normalising.rewriting import Range
 from audiobook.text.paragraph import Paragraph, foreign_runs
@@ -39,6 +41,7 @@ class ScriptWriter:
         self._lexicon = lexicon
         self._dialogue = dialogue
         self._afresh = afresh
+        self._has_older_cache = first_release_path().is_file()
         self._prepared: set[str] = set()
 
     def __enter__(self) -> Self:
@@ -55,25 +58,27 @@ class ScriptWriter:
         self._prepare({self._language, *foreign})
 
     def chunks(
-        self, chapter: Chapter, speech: Sequence[Sequence[Range]] | None = None
+        self,
+        chapter: Chapter,
+        speech: Sequence[Sequence[Range]] | None = None,
+        has_clip: Callable[[Chunk], bool] | None = None,
     ) -> Iterator[Chunk]:
         """The chapter's chunks, each block phonemised only when its turn comes.
 
         `speech` gives each block's quotations, where the chapter's own text does not show them.
+        With `has_clip`, a block that only older rules have spoken keeps their chunks.
         """
         if self._dialogue and speech is None:
             speech = speech_in(chapter.blocks)
         for index, block in enumerate(chapter.blocks):
-            said = self._bare_chunks(block, speech[index] if speech else ())
-            for bare, following in zip(said, [*said[1:], None], strict=False):
-                if following:
-                    text, phonemes = block.text[bare.start : following.start], bare.phonemes
-                    pause = Pause.SENTENCE if following.starts_sentence else Pause.CLAUSE
-                else:
-                    text, phonemes = block.text[bare.start :], _closed(bare.phonemes)
-                    pause = pause_between(chapter.blocks[index : index + 2])
-                links = bare.packed_links
-                yield Chunk(text.strip(), phonemes, pause, index, links, bare.speaker)
+            its_speech = speech[index] if speech else ()
+            older = _placed(
+                self._older_chunks(block, its_speech) if has_clip else [], chapter, index
+            )
+            if older and has_clip and all(map(has_clip, older)):
+                yield from (replace(chunk, has_older_rules=True) for chunk in older)
+            else:
+                yield from _placed(self._bare_chunks(block, its_speech), chapter, index)
 
     def phonemes(self, text: str) -> str:
         """The phonemes of a line of any length."""
@@ -93,10 +98,31 @@ class ScriptWriter:
             self._cache.put(key, said)
         return said
 
+    def _older_chunks(self, block: Block, speech: Sequence[Range]) -> list[BareChunk]:
+        if self._afresh or not self._has_older_cache:
+            return []
+        key = cache_key(Paragraph.of(block, self._language, self._lexicon, speech))
+        is_current = self._cache.get(key + self._phonetics.cache_tag.encode()) is not None
+        return [] if is_current else first_release_chunks(key)
+
     def _prepare(self, languages: set[str]) -> None:
         for language in sorted(languages - self._prepared):
             self._phonetics.prepare(language, self._listener)
             self._prepared.add(language)
+
+
+def _placed(said: Sequence[BareChunk], chapter: Chapter, index: int) -> list[Chunk]:
+    """The chunks of the block at that index, each with its printed text and its pause."""
+    printed, chunks = chapter.blocks[index].text, []
+    for bare, following in zip(said, [*said[1:], None], strict=False):
+        if following:
+            text, phonemes = printed[bare.start : following.start], bare.phonemes
+            pause = Pause.SENTENCE if following.starts_sentence else Pause.CLAUSE
+        else:
+            text, phonemes = printed[bare.start :], _closed(bare.phonemes)
+            pause = pause_between(chapter.blocks[index : index + 2])
+        chunks.append(Chunk(text.strip(), phonemes, pause, index, bare.packed_links, bare.speaker))
+    return chunks
 
 
 def _closed(phonemes: str) -> str:

@@ -15,9 +15,11 @@ from audiobook.catalog.source import Source
 from audiobook.conversion.correction import find_audiobook, moment_at
 from audiobook.conversion.preferences import Preferences, load_preferences
 from audiobook.convert import convert
+from audiobook.events import MadeByOlderRules
 from audiobook.jobs.queue import Queue
 from audiobook.jobs.watch_library import WatchLibrary
 from audiobook.settings import Format, Pauses, Settings
+from tests import converting
 from tests.converting import fix
 from tests.jobs.running import run, statuses
 from tests.tones import ToneSynthesizer
@@ -121,3 +123,20 @@ def test_a_watched_book_whose_job_was_removed_is_taken_unless_it_was_made(queue,
     library = WatchLibrary(queue, job.library, USUAL)
     library.forget_unmade()
     assert (library.take(job.book, "copied") is None) == was_made
+
+
+def test_a_stopped_conversion_keeps_the_clips_that_todays_rules_would_say_otherwise(home, tmp_path):
+    shutil.copytree(V1 / "spoken" / "home", home, dirs_exist_ok=True)
+    book = Path(shutil.copy(V1 / "spoken" / "pierre.md", tmp_path))
+    book.write_text(book.read_text("utf-8") + "\nHe went.\n", "utf-8")
+    choices, heard = {"speed": 2, "dialogue_voice": "narrator"}, []
+    result = converting.run(book, heard.append, **choices)
+    assert (result.reused_chunks, result.synthesized_chunks) == (2, 1)
+    assert MadeByOlderRules in map(type, heard)
+    assert fix(book, "went = ran").synthesized_chunks == 1
+
+    clips = set(home.rglob("*.clip"))
+    converting.run(book, **choices, afresh=True)
+    assert len(set(home.rglob("*.clip")) - clips) == 1  # "Pierre" has another sound now
+    assert converting.run(book, **choices, output=tmp_path / "again").synthesized_chunks == 0
+    assert not find_audiobook(tmp_path / "again" / "pierre.m4b").has_older_rules
