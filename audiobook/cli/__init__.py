@@ -1,5 +1,6 @@
 """The terminal front end. Each command imports its own machinery, so that `--help` is instant."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,9 @@ import typer
 from audiobook.cli import cache, convert, devices, download, fix, inspect, queue, say, voices, words
 from audiobook.cli.terminal import complain
 from audiobook.errors import AudiobookError
+
+# At Python's 700, collecting takes a fifth of the time of imports and of reading a book.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 10_000
 
 app = typer.Typer(
     help="Turn EPUB, PDF, Kindle and Word books into chaptered audiobooks, spoken by Kokoro-82M.",
@@ -51,6 +55,7 @@ app.add_typer(devices.app, name="devices")
 def main() -> None:
     # NumPy's idle threads would spin on the cores where the model is loading.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # on Windows, a pipe's own encoding has no IPA
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")

@@ -11,15 +11,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from audiobook.cli import options
-from audiobook.cli.job_views import job_facts, job_report, job_table, tally
 from audiobook.cli.terminal import show, tell
 from audiobook.errors import UsageError
 from audiobook.files import writing_in
-from audiobook.jobs.job import AHEAD, Job, Status
 from audiobook.phrases import counted, rough_time
 from audiobook.settings import Settings
 
 if TYPE_CHECKING:
+    from audiobook.jobs.job import Job, Status
     from audiobook.jobs.queue import Queue
 
 app = typer.Typer(help="Queue books now, and convert them overnight.", no_args_is_help=True)
@@ -36,6 +35,7 @@ def add(
     paths: options.BooksArgument, settings: Settings, documents: options.DocumentsOption = False
 ) -> None:
     """Add books with these options, and check them."""
+    from audiobook.cli.job_views import job_table
     from audiobook.cli.queue_progress import QueueProgress, describe_forecast
     from audiobook.jobs.checking import check_new_jobs
     from audiobook.jobs.find_books import find_books
@@ -56,12 +56,16 @@ def add(
 @app.command("list")
 def list_jobs(as_json: JsonOption = False) -> None:
     """Show the jobs, in the order that they run."""
+    from audiobook.cli.job_views import job_table
+
     _show_jobs(job_table, as_json)
 
 
 @app.command()
 def report(as_json: JsonOption = False) -> None:
     """Show each book's outcome, length, speed and skipped text."""
+    from audiobook.cli.job_views import job_report
+
     _show_jobs(job_report, as_json)
 
 
@@ -75,6 +79,7 @@ def run(
 ) -> None:
     """Convert the queued books."""
     from audiobook.cli.cluster import synthesizers_on
+    from audiobook.cli.job_views import tally
     from audiobook.cli.queue_progress import QueueProgress
     from audiobook.jobs.runner import Runner
 
@@ -98,6 +103,8 @@ def run(
 @app.command()
 def retry(ids: Ids = None) -> None:
     """Queue jobs again; by default, all that failed."""
+    from audiobook.jobs.job import Status
+
     with _open_queue() as queue:
         _tell_of("Queued", queue.retry(*_chosen(queue, ids, Status.FAILED)))
 
@@ -105,6 +112,8 @@ def retry(ids: Ids = None) -> None:
 @app.command()
 def pause(ids: Ids = None) -> None:
     """Hold jobs back; by default, all that are queued or running."""
+    from audiobook.jobs.job import AHEAD
+
     with _open_queue() as queue:
         _tell_of("Paused", queue.pause(*_chosen(queue, ids, *AHEAD)))
 
@@ -112,6 +121,8 @@ def pause(ids: Ids = None) -> None:
 @app.command()
 def resume(ids: Ids = None) -> None:
     """Queue paused jobs again; by default, all."""
+    from audiobook.jobs.job import Status
+
     with _open_queue() as queue:
         _tell_of("Queued", queue.resume(*_chosen(queue, ids, Status.PAUSED)))
 
@@ -123,6 +134,8 @@ def remove(
     everything: Annotated[bool, typer.Option("--all", help="All the jobs.")] = False,
 ) -> None:
     """Take jobs off the list. No book or audiobook is deleted."""
+    from audiobook.jobs.job import Status
+
     if [bool(ids), done, everything].count(True) != 1:
         raise UsageError("Say which jobs to remove: their numbers, or --done, or --all.")
     with _open_queue() as queue:
@@ -175,7 +188,7 @@ def _open_queue() -> "Queue":
     return Queue()
 
 
-def _chosen(queue: "Queue", ids: list[int] | None, *otherwise: Status) -> list[int]:
+def _chosen(queue: "Queue", ids: list[int] | None, *otherwise: "Status") -> list[int]:
     jobs = queue.jobs()
     if absent := set(ids or ()) - {job.id for job in jobs}:
         raise UsageError(f"There is no job {min(absent)}. `audiobook queue list` shows them.")
@@ -186,7 +199,9 @@ def _tell_of(verb: str, jobs: Sequence[object]) -> None:
     tell(f"{verb} {counted(len(jobs), 'job')}.")
 
 
-def _show_jobs(layout: Callable[[Sequence[Job]], Iterator[str]], as_json: bool) -> None:
+def _show_jobs(layout: Callable[[Sequence["Job"]], Iterator[str]], as_json: bool) -> None:
+    from audiobook.cli.job_views import job_facts
+
     with _open_queue() as queue:
         jobs = queue.jobs()
     if as_json:

@@ -58,7 +58,9 @@ def decode(data: bytes, label: str = "") -> str:
 
 
 def decode_markup(data: bytes) -> str:
-    return decode(data, EncodingDetector.find_declared_encoding(data, is_html=True) or "")
+    declared = EncodingDetector.find_declared_encoding(data, is_html=True)
+    # An XML declaration that names no encoding means UTF-8.
+    return decode(data, declared or ("utf-8" if data.startswith(b"<?xml") else ""))
 
 
 def is_binary(text: str) -> bool:

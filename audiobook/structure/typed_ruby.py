@@ -10,20 +10,21 @@ from audiobook.book import BlockKind
 from audiobook.manuscript import Passage, Reason, leave_out
 from audiobook.structure.mending.runs import Stretch, leave_out_stretches, raw_text
 
+# Patterns with kanji are slow to compile, so they stay strings until a book needs them.
 _KANJI = "[\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff々〆ヶ〇]"
 _KANA = "[\u3041-\u30ff／″＼ ]"
 _NOTE = r"［＃(?:[^［］]|［[^［］]*+］)*+］"
 _NOTES = re.compile(f"※?{_NOTE}")
 # Without the bar only kana is a reading, as Chinese puts the titles of books in these brackets.
-_RUBY = re.compile(
+_RUBY = (
     rf"([｜|])[^｜|《》\n]{{1,40}}(《[^《》]{{1,60}}》)"
     rf"|(?<={_KANJI}|[A-Za-zＡ-Ｚａ-ｚ])(《{_KANA}{{1,40}}》)"
 )
-_RUBY_OF_A_MISSING_CHARACTER = re.compile(
+_RUBY_OF_A_MISSING_CHARACTER = (
     rf"(?:[｜|][^｜|《》※]{{0,9}})?{_KANJI}{{0,9}}※{_NOTE}"
     rf"{_KANJI}{{0,9}}《(?P<reading>{_KANA}+)》"
 )
-_IN_PARENTHESES = re.compile(rf"(?<!{_KANJI})({_KANJI}++)([（(][\u3041-\u3096ー]+[）)])")
+_IN_PARENTHESES = rf"(?<!{_KANJI})({_KANJI}++)([（(][\u3041-\u3096ー]+[）)])"
 _HEADING_NOTE = re.compile("［＃[^［］]*?([大中小])見出し")
 _MARKS = re.compile("[《［（(]")
 _HAS_KANA = re.compile("[\u3041-\u30ff]")
@@ -58,19 +59,19 @@ def leave_out_typed_ruby(passages: list[Passage]) -> None:
 
 
 def _readings(text: str) -> Iterator[Stretch]:
-    for ruby in _RUBY.finditer(text):
+    for ruby in re.finditer(_RUBY, text):
         yield from (ruby.span(group) for group in (1, 2, 3) if ruby[group])
 
 
 def _readings_in_parentheses(text: str) -> Iterator[Stretch]:
-    for ruby in _IN_PARENTHESES.finditer(text):
+    for ruby in re.finditer(_IN_PARENTHESES, text):
         if len(ruby[2].strip("（()）")) <= _MOST_KANA_FOR_EACH_KANJI * len(ruby[1]):
             yield ruby.span(2)
 
 
 def _missing_bases(text: str) -> Iterator[Stretch]:
     """All but the reading, where a note stands in for a character that the file could not hold."""
-    for ruby in _RUBY_OF_A_MISSING_CHARACTER.finditer(text):
+    for ruby in re.finditer(_RUBY_OF_A_MISSING_CHARACTER, text):
         yield ruby.start(), ruby.start("reading")
         yield ruby.end("reading"), ruby.end()
 

@@ -6,12 +6,13 @@ from audiobook.book import CJK, BlockKind
 from audiobook.manuscript import Passage
 from audiobook.structure.mending.runs import delete, raw_text
 
+# Wide ranges are slow to compile, so most patterns stay strings until a book needs them.
 # An ideographic space is typed on purpose, so it is not among these.
 _GAP = rf"[ \t\r\n\xa0\u2000-\u200a]++(?=[{CJK}“”‘’])"
-_STRAY_SPACE = re.compile(rf"(?<=[{CJK}]){_GAP}|(?<=[“”‘’])(?=\s++[{CJK}]){_GAP}")
+_STRAY_SPACE = rf"(?<=[{CJK}]){_GAP}|(?<=[“”‘’])(?=\s++[{CJK}]){_GAP}"
 _SPACED = re.compile(rf"[{CJK}] ")
-_PUNCTUATION = re.compile("[，。、！？；]|[\u3001-\u9fff][,.!?;]")
-_KANJI = re.compile("[\u3400-\u9fff]")
+_PUNCTUATION = "[，。、！？；]|[\u3001-\u9fff][,.!?;]"
+_KANJI = "[\u3400-\u9fff]"
 _LEAST_KANJI_SHARE = 0.1  # of the characters; below it, Japanese puts spaces between its words
 _FEWEST_SPACED_CHARACTERS = 3
 
@@ -21,10 +22,10 @@ def remove_stray_spaces(passage: Passage) -> None:
     text = passage.text
     if text.isascii() or not _SPACED.search(text):
         return
-    is_prose = passage.kind is BlockKind.PARAGRAPH and _PUNCTUATION.search(text)
+    is_prose = passage.kind is BlockKind.PARAGRAPH and re.search(_PUNCTUATION, text)
     words = text.split()
     is_letter_spaced = _FEWEST_SPACED_CHARACTERS <= len(words) == len("".join(words))
     if is_letter_spaced or (
-        is_prose and len(_KANJI.findall(text)) >= _LEAST_KANJI_SHARE * len(text)
+        is_prose and len(re.findall(_KANJI, text)) >= _LEAST_KANJI_SHARE * len(text)
     ):
-        delete(passage, [gap.span() for gap in _STRAY_SPACE.finditer(raw_text(passage))])
+        delete(passage, [gap.span() for gap in re.finditer(_STRAY_SPACE, raw_text(passage))])
