@@ -3,7 +3,8 @@
 import zipfile
 from html import escape
 
-CONTAINER = """<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container"><rootfiles>
+CONTAINER = """<container xmlns="urn:oasis:names:tc:opendocument:xmlns:container" version="1.0">
+<rootfiles>
 <rootfile full-path="OPS/package.opf" media-type="application/oebps-package+xml"/>
 </rootfiles></container>"""
 METADATA = (

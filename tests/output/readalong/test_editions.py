@@ -7,7 +7,7 @@ from lxml import etree
 
 from audiobook.reading import read_book
 from tests.converting import SAMPLE
-from tests.epubs import CONTAINER, page, prose
+from tests.epubs import page, prose
 from tests.output.readalong.narrating import body_text, highlights, member, narrate, write_tone
 
 OLD_PACKAGE = """<package xmlns="http://www.idpf.org/2007/opf" version="2.0" unique-identifier="u">
@@ -54,7 +54,6 @@ def test_the_sample_is_valid_and_reads_as_before(tone, result, errors):
 
 def test_an_epub_2_becomes_a_valid_epub_3(epub, tmp_path, result, errors):
     members = {
-        "META-INF/container.xml": CONTAINER.replace("<container", '<container version="1.0"'),
         "OPS/package.opf": OLD_PACKAGE,
         "OPS/páge 1.html": OLD_PAGE.encode("latin-1"),
         "OPS/toc.ncx": OLD_CONTENTS,
